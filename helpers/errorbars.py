@@ -1,87 +1,29 @@
-"""Estimates with error bars: how they are computed from independent samples, and printed."""
+"""Estimates with error bars: from independent samples, and from any sampler's result."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from decimal import Decimal, localcontext
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.arguments import Array, as_count, as_finite
-
-MIN_EFFECTIVE_SAMPLES = 25
-
-ALL_EQUAL = (
-    "Every sample gave the same value, so the error cannot be measured: "
-    "if a rare event has not happened yet, draw many more."
-)
+from helpers import caveats
+from helpers.internal.arguments import Array, as_count, as_finite
+from helpers.internal.calling import Function, UserFunction, refuse_a_summary
+from helpers.internal.rounding import centre, format_pair
 
 
-@dataclass(frozen=True, repr=False)
-class Estimate:
-    """A Monte Carlo estimate.
-
-    Attributes
-    ----------
-    value, std_err : float, or arrays of shape (k,) for k quantities
-    caveat : str or None
-        Why the error bar may not deserve trust, and what to try.
-    """
-
-    value: Any
-    std_err: Any
-    caveat: str | None = None
-
-    def to_str(self, digits: int = 2) -> str:
-        text = errorbar_str(self.value, self.std_err, digits=digits)
-        return f"{text}\n  Caveat: {self.caveat}" if self.caveat else text
-
-    def __repr__(self) -> str:
-        return self.to_str()
-
-
-def errorbar_str(value: Any, std_err: ArrayLike | None = None, *, digits: int = 2) -> str:
-    """Format a value and its error, or the mean of independent samples with any caveat.
-
-    The error is rounded to `digits` significant figures, and the value to the same place.
-
-    >>> errorbar_str(0.52871, 0.02843)
-    '0.529 ± 0.028'
-    >>> errorbar_str(9.8659e-10, 1.73e-11)
-    '(9.87 ± 0.17)e-10'
-    """
-    digits = as_count(digits, "digits", minimum=1)
-    if std_err is None:
-        return (value if isinstance(value, Estimate) else estimate_mean(value)).to_str(digits)
-    values, errors = as_finite(value, "value"), as_finite(std_err, "std_err")
-    if values.shape != errors.shape:
-        raise ValueError(
-            f"value has shape {values.shape} and std_err {errors.shape}: give one error for each "
-            "value, or pass the samples alone."
-        )
-    pairs = zip(values.flat, errors.flat, strict=True)
-    return "\n".join(_format_pair(*pair, digits) for pair in pairs)
-
-
-def _format_pair(value: float, std_err: float, digits: int) -> str:
-    if std_err < 0:
-        raise ValueError(f"std_err cannot be negative, but it is {std_err}.")
-    if std_err == 0:
-        return f"{float(value) + 0.0}".removesuffix(".0") + " ± 0"
-    with localcontext(prec=700 + digits):  # enough to hold any two floats side by side
-        error = Decimal(f"{std_err:.{digits - 1}e}")
-        rounded = Decimal(value).quantize(error)
-        exponent = max(abs(rounded), error).adjusted()
-        if -5 < exponent < 6:
-            return f"{rounded:zf} ± {error:f}"
-        return f"({rounded.scaleb(-exponent):zf} ± {error.scaleb(-exponent):f})e{exponent}"
+def independent_mean(values: Array) -> Estimate:
+    """The mean of S independent values has the standard error sd / sqrt(S)."""
+    S, (mean, scale, z) = len(values), centre(values)  # values = mean + scale * z
+    sd = scale * float(np.sqrt(z @ z / (S - 1)))
+    return Estimate(mean, sd / S**0.5, caveats.for_independent_samples(z))
 
 
 def estimate_mean(samples: ArrayLike) -> Estimate:
-    """The mean of independent samples, shape (n,) or (n, k), with standard error sd / sqrt(n).
+    """The mean of independent samples, shape (n,) or (n, k), with its standard error.
 
     >>> estimate_mean(range(100))
     49.5 ± 2.9
@@ -92,85 +34,125 @@ def estimate_mean(samples: ArrayLike) -> Estimate:
     if values.size == 0 or len(np.atleast_1d(values)) < 2:
         found = "is only one sample" if values.size else "are no samples"
         raise ValueError(f"There {found}: an error bar needs at least two.")
-    return each_column(_plain_mean, values, is_vector=values.ndim == 2)
+    return _stack([independent_mean(column) for column in _columns(values)], values.shape[1:])
 
 
-def _plain_mean(values: Array) -> Estimate:
-    n = len(values)
-    mean, scale, z = centre(values)
-    std_err = scale * float(np.sqrt(z @ z / (n * (n - 1))))
-    caveat = few_samples_caveat(z, "draw more samples, and look for a heavy tail")
-    return Estimate(mean, std_err, caveat or _dependence_caveat(z))
+@dataclass(frozen=True, repr=False)
+class Estimate:
+    """A `value` and its `std_err`: floats, or arrays for several quantities.
+
+    `caveat` is None, or says why the error bar may not deserve trust, and what to try.
+    """
+
+    value: Any
+    std_err: Any
+    caveat: str | None = None
+
+    def to_str(self, digits: int = 2) -> str:
+        digits = as_count(digits, "digits", minimum=1)
+        return self._text(lambda value, std_err: format_pair(value, std_err, digits))
+
+    def __repr__(self) -> str:
+        return self.to_str()
+
+    def __format__(self, spec: str) -> str:
+        if "." not in spec and not spec.endswith(tuple("eEfFgG%")):  # at most an alignment
+            return format(str(self), spec)
+        return self._text(lambda value, std_err: f"{value:{spec}} ± {std_err:{spec}}")
+
+    def __eq__(self, other: object) -> bool:
+        fields = vars(self).values(), getattr(other, "__dict__", {}).values()
+        return isinstance(other, Estimate) and all(map(np.array_equal, *fields))
+
+    def _text(self, write: Callable[[float, float], str]) -> str:
+        values, errors = as_finite(self.value, "value"), as_finite(self.std_err, "std_err")
+        if values.shape != errors.shape:
+            raise ValueError(f"value has shape {values.shape}, but std_err has {errors.shape}.")
+        rows = zip(np.atleast_1d(values), np.atleast_1d(errors), strict=True)
+        text = "\n".join(",  ".join(map(write, *map(np.ravel, row))) for row in rows)
+        return f"{text}\n  Caveat: {self.caveat}" if self.caveat else text
 
 
-def _dependence_caveat(z: Array) -> str | None:
-    correlation = float(z[1:] @ z[:-1] / (z @ z))
-    if correlation < max(0.1, 5 / len(z) ** 0.5):
-        return None
-    if (z[1:] >= z[:-1]).all() or (z[1:] <= z[:-1]).all():  # merely sorted
-        return None
-    return (
-        f"Neighbouring samples are correlated ({correlation:.2f}), so this error bar may be far "
-        "too small: for a Markov chain, use the .estimate() of its result."
-    )
+def errorbar_str(value: Any, std_err: ArrayLike | None = None, *, digits: int = 2) -> str:
+    """Format a value and its error, or the mean of independent samples with any caveat.
+
+    The error is rounded to `digits` significant figures, and the value to the same place.
+
+    >>> errorbar_str(0.52871, 0.02843)
+    '0.529 ± 0.028'
+    """
+    if std_err is None:
+        return (value if isinstance(value, Estimate) else estimate_mean(value)).to_str(digits)
+    return Estimate(value, std_err).to_str(digits)
 
 
-def centre(values: Array, weights: Array | None = None) -> tuple[float, float, Array]:
-    """Write values as mean + scale * z, with z of order 1 so that its powers cannot overflow."""
-    low, high = float(values.min()), float(values.max())
-    if low == high:
-        return low, 0.0, np.zeros_like(values)
-    scale = high / 2 - low / 2 or high - low
-    # Measuring from a typical sample keeps a tiny spread that sits on a large mean.
-    origin = float(values.flat[0] if weights is None else values[weights.argmax()])
-    z = values / 2
-    z -= origin / 2
-    z /= scale
-    offset = float(z.mean() if weights is None else weights @ z)
-    z -= offset
-    z *= 2
-    return 2 * (origin / 2 + scale * offset), scale, z
+class Result:
+    """What all three samplers return. Each says how to average its own samples, in `_mean`."""
+
+    samples: Array
+    vectorized: bool
+
+    def estimate(self, g: Function | None = None, *, vectorized: bool | None = None) -> Estimate:
+        """The mean of g(x), by default of x. g is called as log_target was, unless you say."""
+        values, beyond = self._values(g, vectorized)
+        return _stack(list(map(self._mean, _columns(values), _columns(beyond))), values.shape[1:])
+
+    def quantile(
+        self, q: ArrayLike, g: Function | None = None, *, vectorized: bool | None = None
+    ) -> Estimate:
+        """The value that g(x) is below with probability q. For a list q, a row for each."""
+        shares = as_finite(q, "q")
+        if shares.ndim > 1 or not (shares.size and shares.min() > 0 and shares.max() < 1):
+            raise ValueError(f"q must be between 0 and 1, as in 0.5 or [0.025, 0.975], not {q!r}.")
+        values, beyond = self._values(g, vectorized)
+        columns = list(zip(_columns(values), _columns(beyond), strict=True))
+        found = [self._quantile(share, *column) for share in shares.flat for column in columns]
+        return _stack(found, shares.shape + values.shape[1:])
+
+    def _quantile(self, q: float, values: Array, beyond: Array) -> Estimate:
+        """The share of samples below the quantile is an average, whose error bar we convert."""
+        value = float(self._points_below(values, q))
+        below = self._mean((values <= value).astype(float), np.heaviside(value - beyond, 1))
+        low, high = self._points_below(values, (q + np.array([-2, 2]) * below.std_err).clip(0, 1))
+        return Estimate(value, float(high - low) / 4, below.caveat)
+
+    def _points_below(self, values: Array, q: Any) -> Any:
+        return np.quantile(values, q)
+
+    def _values(self, g: Function | None, vectorized: bool | None) -> tuple[Array, Array]:
+        """g at the samples, and at the points beyond them, where NaN marks a failure."""
+        points, beyond = self._points()
+        if g is None:
+            return points, beyond
+        function = UserFunction(g, "g", self.vectorized if vectorized is None else vectorized)
+        refuse_a_summary(g, points, function.vectorized)
+        values = function(points)
+        return values, function.where_possible(beyond, values.shape[1:])
+
+    def _points(self) -> tuple[Array, Array]:
+        raise NotImplementedError
+
+    def _mean(self, values: Array, beyond: Array) -> Estimate:
+        raise NotImplementedError
+
+    def _summary(self, heading: str) -> str:
+        mean = self.estimate()
+        return heading + ("\nmean:\n" if np.size(mean.value) > 1 else "\nmean: ") + str(mean)
 
 
-def effective_terms(z: Array) -> float:
-    """How many of the terms in sum(z**2) matter: n if they are equal, 1 if one dominates."""
-    squares = z.ravel() / max(z.max(), -z.min())
-    squares *= squares
-    return float(squares.sum() ** 2 / (squares @ squares))
+def _columns(values: Array) -> Iterator[Array]:
+    return iter(np.atleast_2d(values.T))
 
 
-def few_samples_caveat(z: Array, cure: str) -> str | None:
-    """The caveat for an error bar proportional to sqrt(sum(z**2)), if it needs one."""
-    if not z.any():
-        return ALL_EQUAL
-    count = effective_terms(z)
-    if count >= MIN_EFFECTIVE_SAMPLES:
-        return None
-    return (
-        f"This error bar rests on too few samples to be sure of (in effect {int(count + 1e-9)} of "
-        f"{len(z):,}, where {MIN_EFFECTIVE_SAMPLES} are wanted), so it may be too small: {cure}."
-    )
-
-
-def each_column(estimator: Callable[[Array], Estimate], values: Array, is_vector: bool) -> Estimate:
-    """Apply a one-quantity estimator, along the last axis if there are several quantities."""
-    if not is_vector:
-        return estimator(values)
-    columns = [estimator(column) for column in np.moveaxis(values, -1, 0)]
-    doubts = [(index, column.caveat) for index, column in enumerate(columns) if column.caveat]
-    caveat = columns[0].caveat
-    if doubts and len(columns) > 1:
+def _stack(estimates: list[Estimate], shape: tuple[int, ...]) -> Estimate:
+    """One estimate of several quantities, which names the first doubtful entry."""
+    if not shape:
+        return estimates[0]
+    doubts = [(k, e.caveat) for k, e in zip(np.ndindex(shape), estimates, strict=True) if e.caveat]
+    caveat = estimates[0].caveat
+    if doubts and len(estimates) > 1:
         index, reason = doubts[0]
         others = f" (and {len(doubts) - 1} more)" if len(doubts) > 1 else ""
-        caveat = f"For entry {index}{others}, {reason[0].lower()}{reason[1:]}"
-    return Estimate(
-        np.array([column.value for column in columns]),
-        np.array([column.std_err for column in columns]),
-        caveat,
-    )
-
-
-def summary(heading: str, mean: Estimate) -> str:
-    """How a sampler's result prints: a heading, then the mean of each coordinate."""
-    separator = "\n" if np.size(mean.value) > 1 else " "
-    return f"{heading}\nmean:{separator}{mean}"
+        caveat = f"For entry {', '.join(map(str, index))}{others}, {reason[0].lower()}{reason[1:]}"
+    values, errors = np.transpose([(e.value, e.std_err) for e in estimates])
+    return Estimate(values.reshape(shape), errors.reshape(shape), caveat)

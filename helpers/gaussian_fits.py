@@ -8,17 +8,63 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg, optimize, special
+from scipy import linalg
 
-from helpers.arguments import Array, as_count, as_finite, as_floats, check_result_size
-from helpers.curvature import LogDensityOfRows, NoModeError, axis_widths, find_mode
-from helpers.densities import Function, LogDensity
 from helpers.errorbars import Estimate, estimate_mean
-from helpers.importance import equal_but_for_rounding
+from helpers.internal.arguments import Array, as_count, as_floats, as_number, check_result_size
+from helpers.internal.bound import maximise_bound, triangular
+from helpers.internal.calling import Function
+from helpers.internal.modes import LogDensityOfRows, NoModeError, Problem, axis_widths, find_mode
+from helpers.internal.rounding import equal_but_for_rounding
 
 ELBO_STD_ERR = 0.001  # aimed for, within these limits on the number of draws:
 MIN_DRAWS, MAX_DRAWS = 20_000, 400_000
-MAX_ROUNDS = 12
+
+
+def fit_laplace(log_target: Function, init: ArrayLike, *, vectorized: bool = True) -> LaplaceFit:
+    """Climb from `init` to a mode, and match the curvature of the log density there.
+
+    `log_target` and `vectorized` are as for the samplers; `init` is a number or a (d,) array.
+
+    >>> fit_laplace(lambda x: -((x - 3) ** 2) / 8, init=0)
+    Laplace fit: log Z about 1.612
+    mean 3.00, sd 2.00
+    """
+    problem = Problem(log_target, init, vectorized)
+    mode, root = find_mode(problem)
+    q = Gaussian(mode, triangular(root), is_scalar=False)
+    log_z = float(problem.log_p(mode[None])[0] - q.logpdf(mode))
+    return LaplaceFit(q.mean, q.root, problem.is_scalar, log_z)
+
+
+def fit_variational(
+    log_target: Function, init: ArrayLike, *, vectorized: bool = True, rng: Any = None
+) -> VariationalFit:
+    """Find a full-covariance Gaussian q that maximises E_q[log p] + entropy(q), near `init`.
+
+    Writing w = mean + root @ z, with the draws z held fixed, makes this an ordinary smooth
+    optimisation. The bound is then estimated from fresh draws, as the fixed ones flatter it.
+    """
+    problem, rng = Problem(log_target, init, vectorized), np.random.default_rng(rng)
+    try:
+        mean, root = find_mode(problem)
+    except NoModeError:  # the bound can have a maximum where the density has no smooth peak
+        mean, root = problem.start, np.diag(axis_widths(problem.log_p_or_back_off, problem.start))
+
+    mean, root = maximise_bound(problem.log_p_in_support, mean, root, rng)
+    elbo = _estimate_bound(problem.log_p_in_support, Gaussian(mean, root, is_scalar=False), rng)
+    return VariationalFit(mean, root, problem.is_scalar, elbo)
+
+
+def _estimate_bound(log_p: LogDensityOfRows, q: Gaussian, rng: np.random.Generator) -> Estimate:
+    def terms(n: int) -> Array:
+        fresh = q.rvs(n, rng)
+        return log_p(fresh) - q.logpdf(fresh)
+
+    pilot = terms(2000)
+    if equal_but_for_rounding(pilot):  # the target is this very Gaussian
+        return Estimate(float(pilot.mean()), 0.0)
+    return estimate_mean(terms(int(np.clip(pilot.var() / ELBO_STD_ERR**2, MIN_DRAWS, MAX_DRAWS))))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -37,7 +83,7 @@ class Gaussian:
         """Draws of shape (size,) for a scalar variable, or (size, d)."""
         shape = as_count(size, "size", minimum=1), len(self.mean)
         check_result_size(math.prod(shape))
-        draws = self.mean + np.random.default_rng(random_state).standard_normal(shape) @ self.root.T
+        draws = self.mean + self._draw_z(shape, np.random.default_rng(random_state)) @ self.root.T
         return draws[:, 0] if self.is_scalar else draws
 
     def logpdf(self, x: ArrayLike) -> Any:
@@ -48,8 +94,19 @@ class Gaussian:
         if points.shape[-1:] != (d,):
             raise ValueError(f"x must have shape ({d},) or (n, {d}), not {points.shape}.")
         z = (points - self.mean) @ linalg.solve_triangular(self.root, np.eye(d), lower=True).T
-        log_normaliser = np.log(self.root.diagonal()).sum() + d / 2 * math.log(2 * math.pi)
-        return -(z * z).sum(axis=-1) / 2 - log_normaliser
+        return self._logpdf_z((z * z).sum(axis=-1), d) - np.log(self.root.diagonal()).sum()
+
+    def student_t(self, df: float = 4) -> StudentT:
+        """A safer proposal, with this centre and scale: the fewer `df`, the heavier its tails."""
+        if as_number(df, "df") <= 0:
+            raise ValueError(f"df must be positive, not {df}.")
+        return StudentT(self.mean, self.root, self.is_scalar, float(df))
+
+    def _draw_z(self, shape: tuple[int, int], rng: np.random.Generator) -> Array:
+        return rng.standard_normal(shape)
+
+    def _logpdf_z(self, squared_length: Array, d: int) -> Array:
+        return -squared_length / 2 - d / 2 * math.log(2 * math.pi)
 
     def __repr__(self) -> str:
         lines = []
@@ -79,151 +136,23 @@ class VariationalFit(Gaussian):
         return f"Variational fit: lower bound on log Z {self.elbo}\n{super().__repr__()}"
 
 
-def fit_laplace(log_target: Function, init: ArrayLike, *, vectorized: bool = True) -> LaplaceFit:
-    """Climb from `init` to a mode, and match the curvature of the log density there.
+@dataclass(frozen=True, repr=False, eq=False)
+class StudentT(Gaussian):
+    """A Gaussian whose width is redrawn for every sample. `cov` is its scale matrix."""
 
-    `log_target` and `vectorized` are as for the samplers; `init` is a number or a (d,) array.
+    df: float
 
-    >>> fit_laplace(lambda x: -((x - 3) ** 2) / 8, init=0)
-    Laplace fit: log Z about 1.612
-    mean 3.00, sd 2.00
-    """
-    problem = _Problem(log_target, init, vectorized)
-    mode, root = find_mode(problem.log_p_or_back_off, problem.start)
-    q = Gaussian(mode, _triangular(root), is_scalar=False)
-    log_z = float(problem.log_p(mode[None])[0] - q.logpdf(mode))
-    return LaplaceFit(q.mean, q.root, problem.is_scalar, log_z)
+    def _draw_z(self, shape: tuple[int, int], rng: np.random.Generator) -> Array:
+        return rng.standard_normal(shape) / np.sqrt(rng.chisquare(self.df, (shape[0], 1)) / self.df)
 
-
-def fit_variational(
-    log_target: Function, init: ArrayLike, *, vectorized: bool = True, rng: Any = None
-) -> VariationalFit:
-    """Find a full-covariance Gaussian q that maximises E_q[log p] + entropy(q), near `init`.
-
-    Writing w = mean + root @ z, with the draws z held fixed, makes this an ordinary smooth
-    optimisation. The bound is then estimated from fresh draws, as the fixed ones flatter it.
-    """
-    problem, rng = _Problem(log_target, init, vectorized), np.random.default_rng(rng)
-    try:
-        mean, root = find_mode(problem.log_p_or_back_off, problem.start)
-    except NoModeError:  # the bound can have a maximum where the density has no smooth peak
-        mean, root = problem.start, np.diag(axis_widths(problem.log_p_or_back_off, problem.start))
-
-    z, root = _even_normal_draws(len(mean), rng), _triangular(root)
-    for _ in range(MAX_ROUNDS):
-        mean, root, converged = _raise_bound(problem.log_p_in_support, mean, root, z)
-        if converged:
-            break
-    else:
-        raise RuntimeError(
-            f"The variational fit did not converge: its mean was last {mean}. Check that the "
-            "density has a finite integral (is the prior missing?), or start nearer its bulk."
+    def _logpdf_z(self, squared_length: Array, d: int) -> Array:
+        power = (self.df + d) / 2
+        log_gammas = math.lgamma(power) - math.lgamma(self.df / 2)
+        return (
+            log_gammas
+            - d / 2 * math.log(self.df * math.pi)
+            - power * np.log1p(squared_length / self.df)
         )
 
-    elbo = _estimate_bound(problem.log_p_in_support, Gaussian(mean, root, is_scalar=False), rng)
-    return VariationalFit(mean, root, problem.is_scalar, elbo)
-
-
-def _estimate_bound(log_p: LogDensityOfRows, q: Gaussian, rng: np.random.Generator) -> Estimate:
-    def terms(n: int) -> Array:
-        fresh = q.rvs(n, rng)
-        return log_p(fresh) - q.logpdf(fresh)
-
-    pilot = terms(2000)
-    if equal_but_for_rounding(pilot):  # the target is this very Gaussian
-        return Estimate(float(pilot.mean()), 0.0)
-    return estimate_mean(terms(int(np.clip(pilot.var() / ELBO_STD_ERR**2, MIN_DRAWS, MAX_DRAWS))))
-
-
-def _raise_bound(
-    log_p: LogDensityOfRows, mean: Array, root: Array, z: Array
-) -> tuple[Array, Array, bool]:
-    """Improve q a bounded amount, by a shift and a stretch measured in its own units."""
-    n, d = z.shape
-    lower, diagonal = np.tril_indices(d), np.diag_indices(d)
-    level = log_p(mean[None])[0]
-    h = max(1e-5, 3e-8 * abs(level) ** 0.5)  # a huge log density is rounded more coarsely
-
-    def unpack(parameters: Array) -> tuple[Array, Array]:
-        stretch = np.zeros((d, d))
-        stretch[lower] = parameters[d:]
-        stretch[diagonal] = np.exp(stretch[diagonal])
-        return parameters[:d], stretch
-
-    def negative_bound(parameters: Array) -> tuple[float, Array]:
-        shift, stretch = unpack(parameters)
-        w = mean + (shift + z @ stretch.T) @ root.T
-        values = log_p(w)
-        slopes = np.column_stack([log_p(w + h * axis) - values for axis in root.T]) / h
-        by_stretch = slopes.T @ z / n
-        by_stretch[diagonal] = by_stretch[diagonal] * stretch[diagonal] + 1
-        bound = np.mean(values - level) + np.log(stretch[diagonal]).sum()
-        return -bound, -np.concatenate([slopes.mean(axis=0), by_stretch[lower]])
-
-    found = optimize.minimize(
-        negative_bound,
-        np.zeros(d + len(lower[0])),
-        jac=True,
-        method="L-BFGS-B",
-        bounds=[(-5, 5)] * d + [(-1.5, 1.5)] * len(lower[0]),
-        options={"gtol": max(2e-4, h), "ftol": 0, "maxfun": 40},
-    )
-    shift, stretch = unpack(found.x)
-    return mean + root @ shift, root @ stretch, np.abs(found.jac).max() < 2e-3
-
-
-def _even_normal_draws(d: int, rng: np.random.Generator) -> Array:
-    """Sobol points, mirrored and rescaled to have exactly zero mean and unit covariance."""
-    from scipy.stats import qmc  # scipy.stats would double the time that `import helpers` takes
-
-    uniform = qmc.Sobol(d, rng=rng).random_base2(13 if d <= 3 else 10)
-    half = special.ndtri(uniform.clip(1e-9, 1 - 1e-9))
-    half = half @ np.linalg.inv(np.linalg.cholesky(half.T @ half / len(half))).T
-    return np.vstack([half, -half])
-
-
-def _triangular(root: Array) -> Array:
-    """The Cholesky factor of root @ root.T, found without the precision lost by forming it."""
-    upper = np.linalg.qr(root.T).R
-    return upper.T * np.sign(upper.diagonal())
-
-
-class _Problem:
-    """A user's target and start, seen as a function of (n, d) points even when d is 1."""
-
-    def __init__(self, log_target: Function, init: ArrayLike, vectorized: bool) -> None:
-        start = as_finite(init, "init")
-        if start.ndim > 1 or start.size == 0:
-            raise ValueError(f"init must be a number or have shape (d,), not {start.shape}.")
-        self.start, self.is_scalar = np.atleast_1d(start), start.ndim == 0
-        self.target = LogDensity(log_target, "log_target", vectorized)
-        if self.log_p(self.start[None])[0] == -np.inf:
-            raise ValueError(
-                f"The density is zero at the start x = {start}: "
-                "choose an init where log_target is finite."
-            )
-
-    def log_p(self, points: Array) -> Array:
-        return self.target(points[:, 0] if self.is_scalar else points)
-
-    def log_p_or_back_off(self, points: Array) -> Array:
-        """For trial steps, which may go anywhere: what is not a number counts as zero density."""
-        try:
-            values = self.target.evaluate(points[:, 0] if self.is_scalar else points)
-        except (ValueError, ArithmeticError) as error:  # as math.log and math.exp do
-            if isinstance(error, ValueError) and error.__cause__ is None:
-                raise  # not from the user's function, but a finding about it
-            if len(points) == 1:
-                return np.array([-np.inf])
-            return np.concatenate([self.log_p_or_back_off(point[None]) for point in points])
-        return np.where(values < np.inf, values, -np.inf)
-
-    def log_p_in_support(self, points: Array) -> Array:
-        values = self.log_p(points)
-        if values.min() == -np.inf:
-            raise ValueError(
-                f"A draw landed outside the support, at x = {points[values.argmin()]}, so "
-                "KL(q || p) is infinite for every Gaussian q: transform the variable so that it "
-                "is unbounded. (If the density only underflowed there, compute it in log space.)"
-            )
-        return values
+    def __repr__(self) -> str:
+        return f"Student-t with df = {self.df:g}, around\n{super().__repr__()}"

@@ -1,4 +1,4 @@
-"""Rejection sampling: exact, independent samples from under an envelope."""
+"""Rejection sampling: exact, independent samples from under an envelope c q(x)."""
 
 from __future__ import annotations
 
@@ -8,57 +8,26 @@ from typing import Any
 
 import numpy as np
 
-from helpers.arguments import Array, as_count, as_number, check_result_size
-from helpers.densities import BATCH_SIZE, Function, LogDensity, Proposal, values_of
-from helpers.errorbars import MIN_EFFECTIVE_SAMPLES, Estimate, estimate_mean, summary
+from helpers import caveats
+from helpers.errorbars import Estimate, Result, independent_mean
+from helpers.internal.arguments import Array, as_count, as_number, check_result_size
+from helpers.internal.calling import Function, LogDensity
+from helpers.internal.proposals import BATCH_SIZE, Proposal
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class RejectionResult:
-    """Accepted `samples`, shape (n,) or (n, d), and the `n_proposals` spent on them."""
-
-    samples: Array
-    n_proposals: int
-    log_bound: float
-    vectorized: bool
-
-    @property
-    def acceptance_rate(self) -> float:
-        return len(self.samples) / self.n_proposals
-
-    def estimate(self, g: Function | None = None, *, vectorized: bool | None = None) -> Estimate:
-        """The mean of g(x), by default of x. g is called as log_target was, unless you say."""
-        vectorized = self.vectorized if vectorized is None else vectorized
-        self._require_samples(2)
-        return estimate_mean(values_of(g, self.samples, vectorized))
-
-    def estimate_log_z(self) -> Estimate:
-        """The log of the target's integral, from Z = c * P(accept)."""
-        self._require_samples(1)
-        accepted, rate = len(self.samples), self.acceptance_rate
-        rejected = self.n_proposals - accepted
-        caveat = None
-        if min(accepted, rejected) < MIN_EFFECTIVE_SAMPLES:
-            caveat = (
-                f"With {accepted:,} proposals accepted and {rejected:,} rejected, where "
-                f"{MIN_EFFECTIVE_SAMPLES} of each are wanted, this error bar may be too small: "
-                "make more proposals."
-            )
-        return Estimate(self.log_bound + math.log(rate), math.sqrt((1 - rate) / accepted), caveat)
-
-    def _require_samples(self, minimum: int) -> None:
-        if len(self.samples) < minimum:
-            raise ValueError(
-                f"{len(self.samples)} of {self.n_proposals:,} proposals were accepted, too few "
-                "samples for an estimate: make more proposals, or bring them closer to the target."
-            )
-
-    def __repr__(self) -> str:
-        heading = (
-            f"Rejection sampling: {len(self.samples):,} of {self.n_proposals:,} proposals "
-            f"accepted ({100 * self.acceptance_rate:.3g}%)"
-        )
-        return summary(heading, self.estimate()) if len(self.samples) > 1 else heading
+def propose_and_test(
+    log_target: Function, q: Proposal, log_c: float, n: int, rng: np.random.Generator
+) -> tuple[Array, Any]:
+    """Draw n points x from q. Accept each whose random height u c q(x) is under the target."""
+    x = q.draw(n)
+    log_p = log_target(x)
+    if log_p.max() == -np.inf:  # no height could be low enough
+        return x, np.zeros(n, dtype=bool)
+    log_ratio = log_p - q.logpdf(x)
+    _check_envelope(x, log_ratio, log_c)
+    log_u = -rng.standard_exponential(n)  # the log of a uniform number
+    accept = log_u < log_ratio - log_c
+    return x, accept
 
 
 def rejection_sample(
@@ -72,55 +41,34 @@ def rejection_sample(
     vectorized: bool = True,
     rng: Any = None,
 ) -> RejectionResult:
-    """Draw from the proposal q, and keep each x with probability p(x) / (c q(x)).
+    """Propose and test until there are `n_samples`, or until `n_proposals` are spent.
 
     Parameters
     ----------
     log_target : function
-        The unnormalised log density, log p. Takes (n,) or (n, d) points and returns (n,).
+        The unnormalised log density: (n,) or (n, d) points to (n,), or with
+        ``vectorized=False`` one point to a float.
     proposal : distribution
         From SciPy, or any object with ``rvs(size, random_state)`` and ``logpdf``.
     log_bound : float
         log c, such that ``log_target(x) <= log c + proposal.logpdf(x)`` everywhere.
-    n_samples, n_proposals : int
-        Give one: how many samples to return, or how many proposals to spend.
     max_proposals : int
         Give up, with a RuntimeError, after this many proposals.
-    vectorized : bool
-        False if log_target, and later g, take one point at a time.
-    rng : seed or numpy.random.Generator
-
-    Returns
-    -------
-    RejectionResult
-        With ``estimate(g)`` for an expectation and ``estimate_log_z()``.
     """
     wanted, budget = _goal(n_samples, n_proposals, max_proposals)
-    log_c = as_number(log_bound, "log_bound")
-    rng = np.random.default_rng(rng)
+    log_c, rng = as_number(log_bound, "log_bound"), np.random.default_rng(rng)
     target, q = LogDensity(log_target, "log_target", vectorized), Proposal(proposal, rng)
-    check_result_size((wanted or 0) * q.dimension)
 
-    kept = [np.empty((0, *q.point_shape))]
-    n_kept = n_spent = 0
+    kept, n_kept, n_spent = [], 0, 0
     while n_spent < budget and n_kept != wanted:
+        check_result_size((wanted or budget * n_kept / max(n_spent, 1)) * q.dimension)
         # Batches start small and grow, so that a small request stays cheap.
-        x = q.draw(min(BATCH_SIZE, budget - n_spent, max(256, wanted or budget, n_spent)))
-        log_p = target(x)
-        accepted = np.empty(0, dtype=int)
-        if log_p.max() > -np.inf:
-            log_ratio = log_p - q.logpdf(x)
-            _check_envelope(x, log_ratio, log_c)
-            log_u = -rng.standard_exponential(len(x))  # the log of a uniform number
-            accepted = np.flatnonzero(log_u < log_ratio - log_c)
-        if wanted and n_kept + len(accepted) >= wanted:
-            accepted = accepted[: wanted - n_kept]
-            x = x[: accepted[-1] + 1]  # later proposals were not needed, so do not count
-        if len(accepted):
-            kept.append(x[accepted])
-        n_kept, n_spent = n_kept + len(accepted), n_spent + len(x)
-        if not wanted:
-            check_result_size(budget * n_kept / n_spent * q.dimension)
+        n = min(BATCH_SIZE, budget - n_spent, max(256, wanted or budget, n_spent))
+        x, accept = propose_and_test(target, q, log_c, n, rng)
+        accepted = np.flatnonzero(accept)[: wanted - n_kept if wanted else n]
+        kept.append(x[accepted])
+        n_kept += len(accepted)
+        n_spent += int(accepted[-1]) + 1 if n_kept == wanted else n  # only those that were needed
 
     if wanted and n_kept < wanted:
         raise RuntimeError(
@@ -129,6 +77,48 @@ def rejection_sample(
             "closer to the target or a tighter log_bound, or raise max_proposals."
         )
     return RejectionResult(np.concatenate(kept), n_spent, log_c, vectorized)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class RejectionResult(Result):
+    """Accepted `samples`, shape (n,) or (n, d), and the `n_proposals` spent on them."""
+
+    samples: Array
+    n_proposals: int
+    log_bound: float
+    vectorized: bool
+
+    @property
+    def acceptance_rate(self) -> float:
+        return len(self.samples) / self.n_proposals
+
+    def estimate_log_z(self) -> Estimate:
+        """The log of the target's integral, from Z = c * P(accept)."""
+        accepted, rate = self._count(minimum=1), self.acceptance_rate
+        caveat = caveats.few_outcomes(accepted, self.n_proposals - accepted)
+        return Estimate(self.log_bound + math.log(rate), math.sqrt((1 - rate) / accepted), caveat)
+
+    def _mean(self, values: Array, beyond: Array) -> Estimate:
+        return independent_mean(values)
+
+    def _points(self) -> tuple[Array, Array]:
+        self._count(minimum=2)
+        return self.samples, self.samples[:0]
+
+    def _count(self, minimum: int) -> int:
+        if len(self.samples) < minimum:
+            raise ValueError(
+                f"{len(self.samples)} of {self.n_proposals:,} proposals were accepted, too few "
+                "samples for an estimate: make more proposals, or bring them closer to the target."
+            )
+        return len(self.samples)
+
+    def __repr__(self) -> str:
+        heading = (
+            f"Rejection sampling: {len(self.samples):,} of {self.n_proposals:,} proposals "
+            f"accepted ({100 * self.acceptance_rate:.3g}%)"
+        )
+        return self._summary(heading) if len(self.samples) > 1 else heading
 
 
 def _goal(n_samples: Any, n_proposals: Any, max_proposals: Any) -> tuple[int | None, int]:

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
-from helpers.arguments import Array
-from helpers.densities import Function
+from helpers.internal.arguments import Array
+from helpers.internal.calling import Function
 
 
 def normal_logpdf(x: Any, mean: Any = 0.0, sd: Any = 1.0) -> Any:

@@ -9,13 +9,16 @@ from arviz_stats.base import array_stats as arviz
 
 from helpers.importance import ImportanceResult
 from helpers.mcmc import MetropolisResult
-from tests.benchmarks.runs import RUNS
+from tests.benchmarks import fresh_runs, runs
 
+RUNS = runs.RUNS | fresh_runs.RUNS
 RECIPES = ("Ours", "Naive", "ArviZ", "emcee")
 
 
 def peers(run, result, estimate):
     """Each usual recipe's (standard error, whether it warns), where it applies."""
+    if run.q:
+        return {}
     if isinstance(result, ImportanceResult):
         pareto_k = arviz.psislw(-result.log_weights)[1]  # ArviZ negates its argument
         warns = not (pareto_k < 0.7 and result.weight_ess > 100)
@@ -24,7 +27,7 @@ def peers(run, result, estimate):
         return {"Naive": (estimate.std_err, False)}
     chains = result.samples
     if run.g:
-        chains = run.g(chains.reshape(-1, chains.shape[-1])).reshape(chains.shape[:2])
+        chains = 1.0 * run.g(chains.reshape(-1, *chains.shape[2:])).reshape(chains.shape[:2])
     naive = chains.std(ddof=1) / np.sqrt(chains.size)
     with np.errstate(all="ignore"):  # the peers divide by zero on a chain that never moves
         tau = emcee.autocorr.integrated_time(chains.T, tol=0)[0]
@@ -59,18 +62,24 @@ def table_row(kind, index):
         " / ".join(f"{100 * share:.1f}" for share in shares[recipe]) if recipe in shares else ""
         for recipe in RECIPES
     ]
-    cells[1] = cells[1].split()[0]  # the naive recipe never warns: every miss is silent
-    return f"| {run.name} | {run.repeats:,} | {' | '.join(cells)} |"
+    cells[1] = cells[1].partition(" ")[0]  # the naive recipe never warns: every miss is silent
+    return f"| {run.name} | {run.repeats:,} | {' | '.join(cells)} |", shares["Ours"]
 
 
 def main():
     print("Per cent of repeats: ±2 standard errors covers / warns / misses with no warning.")
     with ProcessPoolExecutor() as pool:
-        for kind, runs in RUNS.items():
+        for kind, group in RUNS.items():
             print(f"\n| {kind} run | Repeats | Ours | Naive (covers) | ArviZ | emcee |")
             print("|---|--:|--:|--:|--:|--:|")
-            for row in pool.map(table_row, [kind] * len(runs), range(len(runs))):
+            total = np.zeros(3)
+            for row, shares in pool.map(table_row, [kind] * len(group), range(len(group))):
                 print(row, flush=True)
+                total += shares / len(group)
+            _, warns, silent = total
+            print(
+                f"\nRows weighted equally, {silent / (1 - warns):.1%} of runs with no caveat miss."
+            )
 
 
 if __name__ == "__main__":

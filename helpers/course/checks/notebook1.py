@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import log_softmax, logsumexp, softmax
 
-from helpers.arguments import Array
 from helpers.course.checks.marking import Case, Exercise
 from helpers.course.checks.reviews import Exact
+from helpers.internal.arguments import Array
 
 NO_SHIFT = (
     "It works on moderate activations, but not when all of them are far from zero. What does "

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from helpers.arguments import Array
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
 from helpers.course.checks.reviews import MAX_SIGMAS, Exact, Sampled, numbers
 from helpers.course.examples import normal_logpdf
+from helpers.internal.arguments import Array
 
 
 def either_variance(function: Callable[..., Any]) -> list[Callable]:

@@ -7,10 +7,10 @@ import numpy as np
 from scipy import stats
 from scipy.special import expit, softmax
 
-from helpers.arguments import Array
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
 from helpers.course.checks.reviews import Exact, Sampled, follows, matches, nudge_for, numbers, pair
 from helpers.course.examples import normal_logpdf
+from helpers.internal.arguments import Array
 
 UNDERFLOW = (
     "It works on moderate numbers, but these weights underflow or overflow. What can you "

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from helpers.arguments import Array
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
 from helpers.course.checks.reviews import MAX_SIGMAS, Exact, Sampled, follows, numbers
+from helpers.internal.arguments import Array
 
 RECORD_REJECTIONS = "What should be recorded when a proposal is rejected?"
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from helpers.arguments import Array, as_floats
 from helpers.course.checks.marking import Case, Wrong
+from helpers.internal.arguments import Array, as_floats
 
 # A right answer trips one statistical test about this often, and a check makes under 20 of them.
 FALSE_ALARM = 1e-7

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from helpers.arguments import Array
 from helpers.course.figures.style import ESTIMATE, FAILURE, GREY, TRUTH, listed, panels
 from helpers.errorbars import Estimate
+from helpers.internal.arguments import Array
 
 
 def repeated_bars(

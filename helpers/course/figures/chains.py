@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.arguments import Array
 from helpers.course.figures.style import BLUE, REFERENCE, SERIES, TRUTH, listed, panels
+from helpers.internal.arguments import Array
 
 SHADES = [BLUE, "#56B4E9", "#2B2B6B", "0.55"]
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.arguments import Array
 from helpers.course.examples import Tail, normal_logpdf
 from helpers.course.figures.style import (
     ESTIMATE,
@@ -19,6 +18,7 @@ from helpers.course.figures.style import (
     panels,
 )
 from helpers.errorbars import Estimate
+from helpers.internal.arguments import Array
 
 
 def tail_of_normal(tail: Tail) -> None:

@@ -3,7 +3,6 @@
 import numpy as np
 from matplotlib.ticker import NullFormatter
 
-from helpers.arguments import Array
 from helpers.course.figures.style import (
     BLUE,
     ESTIMATE,
@@ -13,6 +12,7 @@ from helpers.course.figures.style import (
     TRUTH,
     panels,
 )
+from helpers.internal.arguments import Array
 
 
 def naive_and_shifted(offsets: Array, naive: Array, shifted: Array, truth: float) -> None:

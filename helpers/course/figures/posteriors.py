@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from helpers.arguments import Array
 from helpers.course.examples import Grid, Model
 from helpers.course.figures.style import (
     ESTIMATE,
@@ -20,6 +19,7 @@ from helpers.course.figures.style import (
     panels,
 )
 from helpers.gaussian_fits import LaplaceFit
+from helpers.internal.arguments import Array
 
 GAUSSIAN_STYLES = {"Laplace": LAPLACE, "variational": VARIATIONAL, "moment-matched": MATCHED}
 SHARES = np.array([0.95, 0.5])  # of the probability, inside each contour

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from helpers.arguments import Array
 from helpers.course.examples import ORings, TinyNetwork
 from helpers.course.figures.style import (
     ESTIMATE,
@@ -13,6 +12,7 @@ from helpers.course.figures.style import (
     panels,
 )
 from helpers.errorbars import Estimate
+from helpers.internal.arguments import Array
 
 
 def o_ring_predictions(

@@ -8,9 +8,11 @@ and the units are improved each time the curvature is measured.
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import optimize
 
-from helpers.arguments import Array
+from helpers.internal.arguments import Array, as_finite
+from helpers.internal.calling import Function, LogDensity
 
 LogDensityOfRows = Callable[[Array], Array]  # (n, d) points to (n,) values
 
@@ -20,6 +22,38 @@ MAX_ROUNDS = 15
 
 class NoModeError(RuntimeError):
     """The search did not end on a smooth peak."""
+
+
+class Problem:
+    """A user's target and start, seen as a function of (n, d) points even when d is 1."""
+
+    def __init__(self, log_target: Function, init: ArrayLike, vectorized: bool) -> None:
+        start = as_finite(init, "init")
+        if start.ndim > 1 or start.size == 0:
+            raise ValueError(f"init must be a number or have shape (d,), not {start.shape}.")
+        self.start, self.is_scalar = np.atleast_1d(start), start.ndim == 0
+        self.target = LogDensity(log_target, "log_target", vectorized)
+        self.target.at_starts(start[None])
+        near = self.start + np.outer([0, 0.01, -0.01], 1 + np.abs(self.start))
+        self.log_p(near[self.log_p_or_back_off(near) > -np.inf])  # a sum over the batch shows here
+
+    def log_p(self, points: Array) -> Array:
+        return self.target(points[:, 0] if self.is_scalar else points)
+
+    def log_p_or_back_off(self, points: Array) -> Array:
+        """For trial steps, which may go anywhere: what is not a number counts as zero density."""
+        own = points[:, 0] if self.is_scalar else points
+        return self.target.or_zero(own, (ValueError, ArithmeticError))  # as math.log and exp raise
+
+    def log_p_in_support(self, points: Array) -> Array:
+        values = self.log_p(points)
+        if values.min() == -np.inf:
+            raise ValueError(
+                f"A draw landed outside the support, at x = {points[values.argmin()]}, so "
+                "KL(q || p) is infinite for every Gaussian q: transform the variable so that it "
+                "is unbounded. (If the density only underflowed there, compute it in log space.)"
+            )
+        return values
 
 
 def axis_widths(log_p: LogDensityOfRows, point: Array) -> Array:
@@ -36,9 +70,10 @@ def axis_widths(log_p: LogDensityOfRows, point: Array) -> Array:
     return np.array(widths)
 
 
-def find_mode(log_p: LogDensityOfRows, start: Array) -> tuple[Array, Array]:
+def find_mode(problem: Problem) -> tuple[Array, Array]:
     """Return a mode, and `root` such that root @ root.T is the inverse Hessian of -log p."""
-    centre, widths = start, axis_widths(log_p, start)
+    log_p = problem.log_p_or_back_off
+    centre, widths = problem.start, axis_widths(log_p, problem.start)
     root = np.diag(widths)
     with np.errstate(all="ignore"):
         for _ in range(MAX_ROUNDS):
@@ -53,7 +88,7 @@ def find_mode(log_p: LogDensityOfRows, start: Array) -> tuple[Array, Array]:
                 centre = centre + root @ np.linalg.solve(hessian, slope)
                 return centre, root @ directions / np.sqrt(curvatures)
             root = root @ directions / np.sqrt(curvatures.clip(1e-6, 1e6))
-        raise _explain_failure(log_p, centre, widths)
+        raise _explain_failure(problem.log_p, centre, widths)
 
 
 def _climb(log_p: LogDensityOfRows, centre: Array, root: Array) -> Array:
