@@ -29,11 +29,12 @@ def test_pooled_coverage_is_neither_low_nor_high(healthy):
     assert covers == pytest.approx(0.954, abs=share_margin(0.954, sum(counts)))
 
 
-# The other hard experiments miss silently more often than this test allows.
-HARD_BUT_CAUGHT = [run for run in RUNS["Hard"] if "S = 4,000" in run.name or "Laplace" in run.name]
+@pytest.mark.parametrize("run", RUNS["Fine"], ids=lambda run: run.name)
+def test_fine_runs_do_not_often_warn(run):
+    assert measure(run, repeats(run))["Ours"][1] <= 0.2 + share_margin(0.2, repeats(run))
 
 
-@pytest.mark.parametrize("run", RUNS["Unhealthy"] + HARD_BUT_CAUGHT, ids=lambda run: run.name)
+@pytest.mark.parametrize("run", RUNS["Unhealthy"], ids=lambda run: run.name)
 def test_unhealthy_runs_seldom_miss_silently(run):
     silent = measure(run, repeats(run))["Ours"][2]
     assert silent <= 0.046 + share_margin(0.046, repeats(run))

@@ -9,7 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from helpers import fit_laplace, fit_variational, importance_sample, metropolis, rejection_sample
+from helpers import (
+    estimate_mean,
+    fit_laplace,
+    fit_variational,
+    importance_sample,
+    metropolis,
+    rejection_sample,
+)
 from tests.tolerances import agrees
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -132,8 +139,71 @@ def test_a_one_point_g_can_follow_a_batch_density(method):
 
 @every_sampler
 def test_a_domain_error_names_its_point(method):
-    with pytest.raises(ValueError, match=r"at x = -\d.*-inf where the density is zero"):
+    with pytest.raises(ValueError, match=r"raised this at x = -\d"):
         method(lambda x: math.log(x) - x * x, vectorized=False)
+
+
+@every_method
+@pytest.mark.parametrize("vectorized", [True, False])
+@pytest.mark.parametrize(
+    ("function", "error"),
+    [
+        (lambda w: -np.sqr(w).sum(axis=-1), AttributeError),
+        (lambda w: normal(w[..., 0]) + normal(w[..., 2]), IndexError),
+        (lambda w: normal(w).sum(axes=-1), TypeError),
+        (lambda w: normal(w @ np.ones(3)), ValueError),
+        (lambda w: w[9, 9, 9] if np.any(w < 0) else normal(w).sum(axis=-1), IndexError),
+    ],
+)
+def test_a_slip_raises_its_own_error_with_no_advice(method, vectorized, function, error):
+    with pytest.raises(error) as raised:
+        method(function, d=2, vectorized=vectorized)
+    assert "vectorized" not in str(raised.value)
+    assert "<lambda>" in [entry.name for entry in raised.traceback]
+
+
+@every_sampler
+def test_a_batch_function_is_refused_one_point(method):
+    with pytest.raises(ValueError, match="pass vectorized=True"):
+        method(lambda w: normal(w[:, 0]) + normal(w[:, 1]), d=2, vectorized=False)
+
+
+@every_sampler
+@pytest.mark.parametrize("vectorized", [True, False])
+def test_a_target_cannot_change_the_point_it_is_given(method, vectorized):
+    def squares_in_place(w):
+        w *= w
+        return -w.sum(axis=-1) / 2
+
+    plain = method(lambda w: normal(w).sum(axis=-1), d=2, n=50).samples
+    assert method(squares_in_place, d=2, n=50, vectorized=vectorized).samples == pytest.approx(
+        plain
+    )
+
+
+@every_sampler
+@pytest.mark.parametrize(
+    ("d", "vectorized", "g"),
+    [
+        (0, True, np.median),
+        (0, False, np.median),
+        (0, True, np.var),
+        (0, True, lambda x: np.percentile(x, [2.5, 97.5])),
+        (2, True, lambda w: np.median(w, axis=0)),
+    ],
+)
+def test_a_summary_is_not_a_g(method, d, vectorized, g):
+    result = method((lambda w: normal(w).sum(axis=-1)) if d else normal, d, vectorized=vectorized)
+    with pytest.raises(ValueError, match="does the averaging.*quantile"):
+        result.estimate(g)
+
+
+@every_sampler
+@pytest.mark.parametrize("chance", [0.001, 0.02, 0.5])
+def test_a_g_may_use_random_numbers(method, chance):
+    result, rng = method(normal), np.random.default_rng(0)
+    found = [result.estimate(lambda x: rng.random(len(x)) < chance).value for _ in range(100)]
+    assert agrees(estimate_mean(found), chance)
 
 
 def edits_its_argument(x):
@@ -273,3 +343,11 @@ def test_kinds_of_proposal(proposal):
 def test_wrong_proposals_are_named(proposal, cause):
     with pytest.raises(ValueError, match=cause):
         importance_sample(normal, proposal, 100, rng=0)
+
+
+@pytest.mark.parametrize("family", [stats.multivariate_t, stats.multivariate_normal])
+@pytest.mark.parametrize("shape", [[[1, 1], [1, 1]], [[1, 0], [0, 0]], [[1, 0], [0, 1e-12]]])
+def test_a_singular_proposal_is_refused(family, shape):
+    proposal = family([0, 0], shape, allow_singular=True)
+    with pytest.raises(ValueError, match="singular|same distribution"):
+        importance_sample(lambda w: normal(w).sum(axis=1), proposal, 100, rng=0)

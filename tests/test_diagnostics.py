@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import signal
 
-from helpers import autocorrelation, ess, r_hat
+from helpers import autocorrelation, ess, metropolis, r_hat
 
 
 def ar1(phi, shape, seed=0):
@@ -60,3 +60,20 @@ def test_units_do_not_matter(exponent, shift):
 def test_bad_chains(diagnostic, chains):
     with pytest.raises(ValueError, match="chains must"):
         diagnostic(chains)
+
+
+def walk(n_chains, n_steps, d):
+    return metropolis(lambda w: -(w * w).sum(1) / 2, [0] * d, n_steps, 1, n_chains=n_chains, rng=0)
+
+
+@pytest.mark.parametrize("shape", [(40, 1000), (1000, 30), (4, 300), (100, 100)])
+def test_which_way_time_runs_is_read_from_the_draws(shape):
+    run = walk(*shape, d=1)
+    assert ess(run.samples[..., 0]) == run.ess
+    with pytest.raises(ValueError, match=r"pass chains\.T"):
+        ess(run.samples[..., 0].T)
+
+
+def test_one_chain_of_vectors():
+    with pytest.raises(ValueError, match="pass one coordinate"):
+        ess(walk(1, 1000, d=5).samples[0])

@@ -134,3 +134,12 @@ def test_a_chain_passed_off_as_independent_gets_a_caveat_but_sorted_samples_do_n
     samples = np.random.default_rng(0).normal(size=500)
     assert "correlated" in estimate_mean(samples.repeat(2)).caveat
     assert estimate_mean(np.sort(samples)).caveat is None
+
+
+def test_estimates_compare_and_format():
+    pair = Estimate(np.array([1.0, 2.0]), np.array([0.1, 0.25]), "Doubtful.")
+    assert pair == Estimate([1, 2], [0.1, 0.25], "Doubtful.")
+    assert pair not in (Estimate([1, 2], [0.1, 0.25]), Estimate(1, 0.1, "Doubtful."), 1.0)
+    assert len({Estimate(1.0, 0.1), Estimate(1.0, 0.1)}) == 1
+    assert f"{pair:.3f}" == "1.000 ± 0.100\n2.000 ± 0.250\n  Caveat: Doubtful."
+    assert f"{Estimate(1, 0.1)}|{Estimate(1, 0.1):>12}" == "1.00 ± 0.10| 1.00 ± 0.10"

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import special, stats
 
-from helpers import fit_laplace, fit_variational, importance_sample
+from helpers import fit_laplace, fit_variational, importance_sample, metropolis
 from helpers.course.examples import Tail
 from tests.tolerances import agrees
 
@@ -156,3 +156,36 @@ def test_a_fit_is_a_distribution(fit, init, shape):
     expected = stats.multivariate_normal(found.mean, found.cov).logpdf(draws)
     assert found.logpdf(draws) == pytest.approx(expected)
     assert found.logpdf(draws[0]) == pytest.approx(expected[0])
+
+
+@pytest.mark.parametrize("df", [1, 4, 30])
+def test_student_t_agrees_with_scipy(df):
+    fit = fit_laplace(stats.multivariate_normal([1, -2], [[2, 1], [1, 3]]).logpdf, [0, 0])
+    draws, peer = fit.student_t(df).rvs(5000, 0), stats.multivariate_t(fit.mean, fit.cov, df=df)
+    assert fit.student_t(df).logpdf(draws) == pytest.approx(peer.logpdf(draws))
+    first = stats.t(df, fit.mean[0], fit.cov[0, 0] ** 0.5)
+    assert stats.kstest(draws[:, 0], first.cdf).pvalue > 1e-4
+    with pytest.raises(ValueError, match="df must be positive"):
+        fit.student_t(0)
+
+
+@pytest.mark.parametrize("scales", [1.0, np.array([1e-7, 1, 1e7])])
+def test_a_fit_gives_a_proposal_and_steps_at_any_scale(scales):
+    def log_target(w):
+        return -((w / scales) ** 2).reshape(len(w), -1).sum(axis=1) / 2
+
+    fit, d = fit_laplace(log_target, scales), np.size(scales)
+    log_z = importance_sample(log_target, fit.student_t(), 4000, rng=0).estimate_log_z()
+    assert agrees(log_z, d * math.log(2 * math.pi) / 2)
+    by_fit = metropolis(log_target, scales, 200, fit, rng=0).samples
+    by_hand = metropolis(log_target, scales, 200, 2.38 / d**0.5 * scales, rng=0).samples
+    assert by_fit / scales == pytest.approx(by_hand / scales, abs=1e-4)
+
+
+def test_a_fit_as_step_size_copes_with_correlation(regression):
+    log_joint, mode, _ = regression
+    fit = fit_laplace(log_joint, mode)
+    run = metropolis(log_joint, fit, 2500, fit, rng=0)
+    assert run.ess > 0.02 * 8 * 2500  # the best for a Gaussian is about 0.3 / d a draw
+    with pytest.raises(ValueError, match="or a fit"):
+        metropolis(log_joint, mode, 100, fit.cov)

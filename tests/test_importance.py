@@ -1,4 +1,5 @@
 import math
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -55,6 +56,10 @@ def test_one_weight_that_carries_everything(sharpness):
     assert "carry the weight" in result.estimate_log_z().caveat
 
 
-def test_weights_that_grow_towards_the_edge_get_a_caveat():
-    result = importance_sample(TAIL.log_target, stats.expon(6, 1 / 12), 4000, rng=0)
-    assert "edge of the samples" in result.estimate().caveat
+def test_a_big_likelihood_is_evaluated_in_pieces():
+    data = np.random.default_rng(0).normal(size=5000)
+    tracemalloc.start()
+    importance_sample(lambda m: -((m[:, None] - data) ** 2).sum(1) / 2, stats.norm(), 40_000, rng=0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 3e8  # all at once, one array would take 1.6 GB

@@ -34,7 +34,7 @@ class Problem:
         self.start, self.is_scalar = np.atleast_1d(start), start.ndim == 0
         self.target = LogDensity(log_target, "log_target", vectorized)
         self.target.at_starts(start[None])
-        near = self.start + np.outer([0, 0.01, -0.01], 1 + np.abs(self.start))
+        near = self.start + np.outer([0.01, -0.01, 0], 1 + np.abs(self.start))
         self.log_p(near[self.log_p_or_back_off(near) > -np.inf])  # a sum over the batch shows here
 
     def log_p(self, points: Array) -> Array:

@@ -37,8 +37,10 @@ def importance(name, log_target, proposal, truth, log_z, g=None, n_samples=4000)
     return with_log_z(f"Importance, {name}", sample, truth, log_z, g)
 
 
-def tail_from(name, proposal):
-    return importance(f"x > 6 from {name}", TAIL.log_target, proposal, TAIL.mean, TAIL.log_z)
+def tail_from(name, proposal, n_samples=4000):
+    return importance(
+        f"x > 6 from {name}", TAIL.log_target, proposal, TAIL.mean, TAIL.log_z, None, n_samples
+    )
 
 
 def tail_from_rate(rate):
@@ -153,7 +155,7 @@ RUNS = {
             quantile(run, q, BEYOND_6)
             for run in (
                 rejection("x > 6", TAIL, *TAIL.exponential_envelope(), n_samples=4000)[0],
-                tail_from("the half-normal", stats.halfnorm(6))[0],
+                tail_from("the half-normal, S = 20,000", stats.halfnorm(6), 20_000)[0],
                 tail_chains(4, 10_000),
             )
             for q in (0.025, 0.5, 0.975)

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import emcee
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
-from helpers import importance_sample, metropolis, rejection_sample
+from helpers import ess, fit_laplace, importance_sample, metropolis, rejection_sample
 from helpers.course.examples import Tail
 
 MILLION = 10**6
@@ -104,8 +104,49 @@ def peak_bytes(function, *arguments):
     return peak
 
 
+def regression():
+    """A logistic regression on 532 rows of seven correlated covariates, of very different sizes."""
+    rng = np.random.default_rng(0)
+    x = (rng.normal(size=(532, 7)) + 0.6 * rng.normal(size=(532, 1))) / np.hypot(1, 0.6)
+    signs = np.where(rng.random(532) < special.expit(x @ np.linspace(0, 0.6, 7) - 1), 1, -1)
+    x = x * [3, 30, 12, 10, 7, 0.3, 10] + [3, 120, 70, 29, 33, 0.5, 31]
+    signed = np.column_stack([np.ones(532), x]).T * signs
+    return lambda w: special.log_expit(w @ signed).sum(axis=-1) - (w * w).sum(axis=-1) / 200
+
+
+def effective_samples_per_second(log_joint, d=8, n_evaluations=320_000):
+    """For the worst coordinate. Our time includes the fit; emcee starts in the posterior, free."""
+
+    def ours(seed):
+        fit = fit_laplace(log_joint, np.zeros(d))
+        return metropolis(log_joint, fit, n_evaluations // 32, fit, n_chains=32, rng=seed).samples
+
+    def by_emcee(move):
+        def run(seed):
+            sampler = emcee.EnsembleSampler(32, d, log_joint, vectorize=True, moves=move)
+            sampler.random_state = np.random.RandomState(seed).get_state()
+            sampler.run_mcmc(starts, 11 * n_evaluations // 320)
+            return sampler.get_chain(discard=n_evaluations // 320).swapaxes(0, 1)
+
+        return run
+
+    starts = fit_laplace(log_joint, np.zeros(d)).rvs(32, 0)
+    methods = {
+        "Metropolis, a fit as `step_size`": ours,
+        "emcee, default": by_emcee(None),
+        "emcee, `DEMove`": by_emcee(emcee.moves.DEMove()),
+    }
+    for name, method in methods.items():
+        runs = [timed(method, seed) for seed in range(3)]
+        yield name, np.median([min(map(ess, np.moveaxis(s, -1, 0))) / t for t, s in runs])
+
+
 def main():
-    print("| Ours | Time | Beside | Time | Ratio |\n|---|--:|---|--:|---|")
+    print("| Correlated regression | Effective samples a second |\n|---|--:|")
+    for name, rate in effective_samples_per_second(regression()):
+        print(f"| {name} | {rate:,.0f} |")
+
+    print("\n| Ours | Time | Beside | Time | Ratio |\n|---|--:|---|--:|---|")
     for name, ours, other_name, other in COMPARISONS:
         mine, theirs = np.min([(timed(ours)[0], timed(other)[0]) for _ in range(7)], axis=0)
         ratio = f"{theirs / mine:.1f}× faster" if mine < theirs else f"{mine / theirs:.2f}× slower"

@@ -1,0 +1,85 @@
+"""Looking beyond the samples: what it finds, what it costs, and that it can do no harm."""
+
+import math
+import pickle
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from helpers import estimate_mean, importance_sample, metropolis
+from helpers.course.examples import two_modes
+from helpers.internal.beyond import look_beyond
+from helpers.internal.calling import LogDensity
+from tests.tolerances import agrees
+
+pytestmark = pytest.mark.filterwarnings("error")
+both = pytest.mark.parametrize(
+    "run",
+    [
+        lambda f, **options: importance_sample(f, stats.uniform(-5, 10), 8000, rng=0, **options),
+        lambda f, **options: metropolis(f, 0, 1000, 2.4, rng=0, **options),
+    ],
+    ids=["importance", "Metropolis"],
+)
+
+
+def normal(x):
+    return -x * x / 2
+
+
+def test_the_mass_found_is_the_mass_out_there():
+    target = LogDensity(stats.norm.logpdf, "log_target", True)
+    found = []
+    for seed in range(100):
+        draws = np.random.default_rng(seed).uniform(-2, 2, 4000)
+        beyond = look_beyond(target, draws, stats.uniform(-2, 4).logpdf)
+        found.append(beyond.mass(beyond.log_p).sum())
+    # The range with its margin is ±2.2, and the shortest of the three stretches stops at ±4.
+    assert agrees(estimate_mean(found), 2 * stats.norm.sf(2.2) - 2 * stats.norm.sf(4) / 3)
+
+
+@pytest.mark.parametrize(("distance", "is_found"), [(6, True), (20, True), (100, False)])
+def test_a_second_mode(distance, is_found):
+    caveat = (
+        metropolis(lambda x: two_modes(x, distance), distance, 2000, 2, rng=0).estimate().caveat
+    )
+    assert ("start some chains near x = -" in str(caveat)) == is_found
+
+
+def test_equal_weights_are_exact_only_if_they_stay_equal():
+    def cut_off(x):
+        return np.where(x < 3, normal(x), -np.inf)
+
+    runs = [importance_sample(cut_off, stats.norm(), 500, rng=k) for k in range(20)]
+    assert any(run.estimate_log_z().std_err == 0 for run in runs)
+    assert all(run.estimate_log_z().caveat for run in runs)
+
+
+def raises(x):
+    raise KeyError(x)
+
+
+@both
+@pytest.mark.parametrize("trouble", [raises, lambda x: x * math.nan, lambda x: x * math.inf])
+@pytest.mark.parametrize("vectorized", [True, False])
+def test_functions_may_fail_out_there(run, trouble, vectorized):
+    def fragile(f):
+        return lambda x: trouble(x) if np.any(np.abs(x) > 20) else f(x)
+
+    found = run(fragile(normal), vectorized=vectorized).estimate(fragile(np.square))
+    assert found == run(normal).estimate(np.square)
+
+
+@both
+def test_it_takes_a_modest_share_of_the_evaluations(run):
+    sizes = []
+    run(lambda x: sizes.append(len(x)) or normal(x))
+    assert sum(sizes) < 1.3 * 8000  # a tenth of which is Metropolis's warm-up
+
+
+@both
+def test_results_pickle_although_the_target_does_not(run):
+    result = run(lambda x: -np.log1p(x * x))
+    assert result.estimate(np.abs).caveat
+    assert pickle.loads(pickle.dumps(result)).estimate(np.abs) == result.estimate(np.abs)
