@@ -2,7 +2,19 @@
 
 from helpers.course import examples, figures
 from helpers.course.checks import check
+from helpers.course.players import play
+from helpers.course.recordings import record_metropolis, record_rejection
 from helpers.course.reports import coverage, table
 from helpers.course.sliders import slider
 
-__all__ = ["check", "coverage", "examples", "figures", "slider", "table"]
+__all__ = [
+    "check",
+    "coverage",
+    "examples",
+    "figures",
+    "play",
+    "record_metropolis",
+    "record_rejection",
+    "slider",
+    "table",
+]

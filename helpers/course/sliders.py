@@ -3,13 +3,26 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import ipywidgets
 from IPython.display import display
+
+
+def load_widgets(needed_for: str) -> Any:
+    """The ipywidgets module or, after saying that it is missing, None."""
+    try:
+        import ipywidgets
+    except ImportError:
+        print(f"This {needed_for} needs the ipywidgets package, which is not installed.")
+        return None
+    return ipywidgets
 
 
 def slider(draw: Callable[[Any], None], label: str, values: Sequence[float], start: float) -> None:
     """Show a slider over `values`, and call `draw(value)` whenever it is let go."""
-    control = ipywidgets.SelectionSlider(
+    widgets = load_widgets("slider")
+    if widgets is None:
+        draw(start)
+        return
+    control = widgets.SelectionSlider(
         options=[(f"{value:,g}", value) for value in values],
         value=start,
         description=label,
@@ -17,4 +30,4 @@ def slider(draw: Callable[[Any], None], label: str, values: Sequence[float], sta
         style={"description_width": "initial"},
         layout={"width": "min(36em, 100%)"},
     )
-    display(control, ipywidgets.interactive_output(lambda value: draw(value), {"value": control}))
+    display(control, widgets.interactive_output(lambda value: draw(value), {"value": control}))

@@ -1,0 +1,148 @@
+"""Short runs of a sampler with every proposal written down, for `play` and `first_steps`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from helpers.course.scenes import Scene, find_scene
+from helpers.internal.arguments import Array, as_count, as_finite, as_number
+from helpers.internal.calling import Function, LogDensity
+from helpers.internal.proposals import Proposal, draw
+
+MAX_STEPS = 5000  # every frame redraws all the earlier steps
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Steps:
+    """For each step the point `proposed`, as (n,) or (n, 2), its `ratio` and its uniform `u`."""
+
+    proposed: Array
+    ratio: Array
+    u: Array
+    scene: Scene
+
+    @property
+    def accepted(self) -> Any:
+        return self.u < self.ratio
+
+    def position(self, x: Any) -> str:
+        """A point in words, to about a hundredth of the picture's width."""
+        decimals = max(0, 2 - int(np.floor(np.log10(np.ptp(self.scene.limits, axis=1).min()))))
+        text = ", ".join(f"{value:z.{decimals}f}" for value in np.atleast_1d(x)).replace("-", "−")
+        return f"({text})" if np.ndim(x) else text
+
+    def comparison(self, i: int) -> tuple[str, str]:
+        """Step i's u and ratio in words, with enough digits to show which is larger."""
+        u, ratio = self.u[i], self.ratio[i]
+        digits = next((d for d in range(2, 17) if f"{u:.{d}f}" != f"{ratio:.{d}f}"), 2)
+        if ratio > 1000:
+            return f"{u:.{digits}f}", "over 1,000"
+        return f"{u:.{digits}f}", f"{ratio:.1g}" if ratio < 10**-digits else f"{ratio:.{digits}f}"
+
+    def __repr__(self) -> str:
+        return f"{len(self.u):,} recorded steps, {self.accepted.sum():,} accepted"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class RejectionSteps(Steps):
+    """Also c q(x) along the scene's axis and at each proposal, in the scene's units of height."""
+
+    envelope: Array
+    ceilings: Array
+
+    @property
+    def heights(self) -> Array:
+        return self.u * self.ceilings
+
+    def samples(self, n_steps: int | None = None) -> Array:
+        """What the first n_steps kept."""
+        return self.proposed[:n_steps][self.accepted[:n_steps]]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class MetropolisSteps(Steps):
+    """Also the start and then the state after each step, so that step i leaves states[i]."""
+
+    states: Array
+
+    def samples(self, n_steps: int | None = None) -> Array:
+        """What the first n_steps recorded, repeats included."""
+        return self.states[1:][:n_steps]
+
+
+def record_rejection(
+    log_target: Function, proposal: Any, log_c: float, n_steps: int = 300, *, rng: Any = None
+) -> RejectionSteps:
+    """Make n_steps proposals under the envelope c q(x). log_target maps (n,) points to (n,)."""
+    n, log_c, rng = _count(n_steps), as_number(log_c, "log_c"), np.random.default_rng(rng)
+    target, q = _batch_density(log_target), Proposal(proposal, rng)
+    if q.point_shape:
+        raise ValueError("proposal must draw single numbers, as scipy.stats.norm(0, 1) does.")
+
+    x, u = q.draw(n), rng.random(n)
+    log_envelope = log_c + q.logpdf(x)
+    log_ratio = target(x) - log_envelope
+    if log_ratio.max() > 1e-9 + 1e-13 * abs(log_c):  # an envelope may touch the target
+        raise ValueError(
+            f"The envelope is below the target at x = {x[log_ratio.argmax()]:.4g}, so the samples "
+            f"would be wrong: log_c must be at least {log_c + log_ratio.max():.12g}."
+        )
+    ratio = np.exp(log_ratio)
+
+    typical = np.quantile(draw(proposal, 200, rng=0), [0.05, 0.95])
+    scene = find_scene(target, np.append(x[u < ratio], typical), x)
+    log_curve = log_c + q.density.or_zero(scene.axes[0])
+    scene = scene.under(log_curve.max())
+    envelope, ceilings = np.exp(log_curve - scene.log_top), np.exp(log_envelope - scene.log_top)
+    return RejectionSteps(x, ratio, u, scene, envelope, ceilings)
+
+
+def record_metropolis(
+    log_target: Function, start: Any, step_size: float, n_steps: int = 300, *, rng: Any = None
+) -> MetropolisSteps:
+    """Walk n_steps from a number or a pair. log_target maps (n,) or (n, 2) points to (n,)."""
+    n, target, rng = _count(n_steps), _batch_density(log_target), np.random.default_rng(rng)
+    x, step_size = as_finite(start, "start"), as_number(step_size, "step_size")
+    if x.shape not in ((), (2,)):
+        raise ValueError(f"start must be a number, or a pair for a 2-D target, not {start!r:.60}.")
+    if step_size <= 0:
+        raise ValueError(f"step_size must be positive, not {step_size:g}.")
+    try:
+        log_p = target(x[None])[0]
+    except Exception as error:
+        error.add_note(f"From start = {x}, log_target gets a batch of shape {x[None].shape}.")
+        raise
+    if log_p == -np.inf:
+        raise ValueError(f"The density is zero at start = {x}: start where log_target is finite.")
+
+    jumps, u = step_size * rng.standard_normal((n, *x.shape)), rng.random(n)
+    states, proposed, ratio = [x], np.empty_like(jumps), np.empty(n)
+    for i in range(n):
+        proposed[i] = x + jumps[i]
+        log_p_proposed = target(proposed[i : i + 1])[0]
+        ratio[i] = np.exp(min(log_p_proposed - log_p, 700))  # any more would overflow
+        if u[i] < ratio[i]:
+            x, log_p = proposed[i], log_p_proposed
+        states.append(x)  # whether or not it moved
+    path = np.array(states)
+    return MetropolisSteps(proposed, ratio, u, find_scene(target, path, proposed), path)
+
+
+def check_recorded(steps: Any) -> None:
+    if not isinstance(steps, Steps):
+        raise ValueError(
+            f"steps must come from record_rejection or record_metropolis, not {steps!r:.60}."
+        )
+
+
+def _batch_density(log_target: Function) -> LogDensity:
+    # The usual advice is to pass vectorized=False, which these functions do not take.
+    return LogDensity(log_target, "log_target", vectorized=True, advises=False)
+
+
+def _count(n_steps: Any) -> int:
+    n = as_count(n_steps, "n_steps", minimum=1)
+    if n > MAX_STEPS:
+        raise ValueError(f"n_steps must be at most {MAX_STEPS:,} to play smoothly, not {n:,}.")
+    return n
