@@ -1,10 +1,14 @@
 """Printed reports: how often error bars cover the truth, and tables of estimates."""
 
+import html
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from IPython.core.getipython import get_ipython
+from IPython.display import display
 
 from helpers.errorbars import Estimate, errorbar_str, estimate_mean
 
@@ -41,7 +45,7 @@ def coverage(estimates: Iterable[Estimate], truth: float) -> Coverage:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Print aligned columns. An estimate with a caveat is starred, and its caveat follows."""
+    """Show a table. An estimate with a caveat is starred, and its caveat follows."""
     notes: list[str] = []
 
     def text(entry: Any, row_name: Any) -> str:
@@ -53,10 +57,31 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
             return "-"
         return f"{entry:.{4 if abs(entry) < 1 else 6}g}" if isinstance(entry, float) else str(entry)
 
-    lines = [list(header), *([text(entry, row[0]) for entry in row] for row in rows)]
+    lines = [list(map(str, header)), *([text(entry, row[0]) for entry in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
-    for line in lines:
-        print("   ".join(map(str.ljust, line, widths)).rstrip())
-    for note in notes:
-        print(note)
+    ruled = [lines[0], ["-" * width for width in widths], *lines[1:]]
+    plain = ["   ".join(map(str.ljust, line, widths)).rstrip() for line in ruled]
+    show({"text/html": _html_table(lines, notes), "text/plain": "\n".join(plain + notes)})
+
+
+def _html_table(lines: list[list[str]], notes: list[str]) -> str:
+    def row(tag: str, line: list[str]) -> str:
+        cells = ""
+        for text in line:
+            # Words may wrap in a narrow window, but a number stays beside its error bar.
+            is_number = tag == "td" and not re.search(r"[^\W\d_]{2}", text)
+            style = "text-align: left" + "; white-space: nowrap" * is_number
+            cells += f'<{tag} style="{style}">{html.escape(text)}</{tag}>'
+        return f"<tr>{cells}</tr>\n"
+
+    head, body = row("th", lines[0]), "".join(row("td", line) for line in lines[1:])
+    after = "".join(f"\n<p>{html.escape(note)}</p>" for note in notes)
+    return f"<table>\n<thead>{head}</thead>\n<tbody>{body}</tbody>\n</table>{after}"
+
+
+def show(forms: dict[str, str], metadata: dict[str, Any] | None = None) -> None:
+    """Display one output, given as {MIME type: content}. Outside IPython, print its plain text."""
+    if get_ipython() is None:
+        print(forms["text/plain"])
+    else:
+        display(forms, metadata=metadata, raw=True)

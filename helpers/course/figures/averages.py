@@ -1,12 +1,26 @@
 """Figures of estimates and their error bars."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
 
-from helpers.course.figures.style import ESTIMATE, FAILURE, GREY, TRUTH, listed, panels
+from helpers.course.figures.style import (
+    ESTIMATE,
+    FAILURE,
+    GREY,
+    PALE_BLUE,
+    TRUTH,
+    histogram,
+    listed,
+    panels,
+    series,
+)
 from helpers.errorbars import Estimate
 from helpers.internal.arguments import Array
+
+UNSEEN = {"facecolor": "#F2BE96", "edgecolor": FAILURE["color"], "hatch": "////", "linewidth": 0}
 
 
 def repeated_bars(
@@ -15,10 +29,7 @@ def repeated_bars(
     """One bar of ±2 standard errors for each repeat of an experiment."""
     values, errors = np.array([(e.value, 2 * e.std_err) for e in repeats]).T
     misses, index = np.abs(values - truth) > errors, np.arange(1, len(values) + 1)
-    with panels(
-        f"Error bars from {len(values)} repeats of one experiment beside a line at the true "
-        f"value, which {misses.sum()} of them miss."
-    ) as axes:
+    with panels("An error bar for each repeat of one experiment.") as axes:
         axes.axhline(truth, **TRUTH, label="true mean")
         for chosen, style, width, label in [
             (~misses, ESTIMATE | {"markersize": 2.2}, 0.6, "covers it"),
@@ -34,8 +45,7 @@ def repeated_bars(
 def error_against_size(sizes: Array, errors: Array, sd: float) -> None:
     """`errors` has a row for each repeat and a column for each sample size."""
     with panels(
-        "On log axes, the errors of repeated estimates scatter about a straight line that falls "
-        "as the number of samples grows."
+        "The error of each run, and the standard error, against the number of samples."
     ) as axes:
         dots = ESTIMATE | {"markersize": 2.5, "alpha": 0.45, "markeredgewidth": 0}
         x = np.tile(sizes, len(errors))
@@ -52,8 +62,7 @@ def estimates(
     """A panel for each quantity, given as {axis label: (truth, {method: its estimate})}."""
     methods = list(next(iter(quantities.values()))[1])
     with panels(
-        f"The answers of {len(methods)} methods, with their error bars, beside a line at the "
-        f"exact value of {' and of '.join(quantities)}.",
+        f"Each method's answer for: {'; '.join(quantities)}.",
         columns=len(quantities),
         height=1.25 + 0.32 * len(methods),
         sharey=True,
@@ -76,3 +85,76 @@ def estimates(
                 axes.set_xlim(10 ** np.floor(decades[0]), 10 ** np.ceil(decades[1]))
             else:
                 axes.locator_params(axis="x", nbins=5)
+
+
+def central_limit(rows: Mapping[str, Array], sizes: Sequence[int]) -> None:
+    """A row for each {distribution: (repeats, max size) samples}, and a column for each size."""
+    with panels(
+        "Histograms of the average of S samples, each with the Gaussian of the same mean and sd.",
+        rows=len(rows),
+        columns=len(sizes),
+        height=0.8 + 1.4 * len(rows),
+        squeeze=False,
+    ) as grid:
+        for row, (name, samples) in zip(grid, rows.items(), strict=True):
+            if max(sizes) > samples.shape[1]:
+                raise ValueError(f"{name} has {samples.shape[1]} samples a row, not {max(sizes)}.")
+            for axes, size in zip(row, sizes, strict=True):
+                averages = samples[:, :size].mean(axis=1)
+                axes.stairs(*histogram(averages), fill=True, color=PALE_BLUE, label="averages")
+                gaussian = stats.norm(samples.mean(), samples.std() / np.sqrt(size))
+                x = np.linspace(*gaussian.interval(0.999), 200)
+                axes.plot(x, gaussian.pdf(x), **TRUTH, label="Gaussian with sd σ/√S")
+                axes.set(title=f"{name}, S = {size}", yticks=[])
+                axes.locator_params(axis="x", nbins=4)
+            row[0].set(ylabel="density")
+        for axes in grid[-1]:
+            axes.set(xlabel="average")
+
+
+def error_against_dimension(dimensions: ArrayLike, errors: Mapping[str, ArrayLike]) -> None:
+    """A line for each {method: its root-mean-square error in each dimension}."""
+    with panels("Each method's error against the number of unknowns, on log axes.") as axes:
+        for k, (label, values) in enumerate(errors.items()):
+            axes.loglog(dimensions, values, **series(k, marked=True), label=label)
+        axes.set_xticks(dimensions, [f"{d:g}" for d in np.asarray(dimensions)])
+        axes.minorticks_off()
+        axes.set(xlabel="number of unknowns", ylabel="rms error")
+        axes.grid(color="0.9")
+
+
+def unvisited(integrand: Callable[[Array], Array], samples: Array, label: str) -> None:
+    """The curve whose area is the answer, with the part that no sample reached shaded."""
+    low, high = np.min(samples), np.max(samples)
+    x = np.linspace(2 * low - high, 2 * high - low, 3001)
+    with np.errstate(all="ignore"):  # x may stray outside the support
+        y = np.nan_to_num(integrand(x), posinf=0, neginf=0)
+    sides = [side for side in (x < low, x > high) if y[side].any()]
+    tail_height = max((np.abs(y[side]).max() for side in sides), default=np.inf)
+    is_thin = tail_height < 0.2 * np.abs(y).max()
+    with panels(
+        f"The curve {label} above a tick for each sample, shaded beyond the samples' range.",
+        rows=1 + is_thin,
+        height=3.8 if is_thin else 2.8,
+        sharex=True,
+    ) as all_axes:
+        for axes in listed(all_axes):
+            axes.plot(x, y, **TRUTH)
+            for side in sides:
+                axes.fill_between(x[side], y[side], **UNSEEN)
+            axes.set(ylabel=label)
+        top = 2 * tail_height if is_thin else np.abs(y).max()
+        floor = max(min(y.min(), 0), -top)
+        # One tick to a pixel is as many as can be seen.
+        ticks = np.unique(np.round(np.ravel(samples) / (x[1] - x[0]))) * (x[1] - x[0])
+        strip = floor - 0.2 * top, floor - 0.07 * top
+        axes.vlines(ticks, *strip, color=ESTIMATE["color"], linewidth=0.6, label="samples")
+        for side in sides:
+            place = (
+                x[side].mean(),
+                max(0, y[side][side.sum() // 4 : -side.sum() // 4].max()) + 0.1 * top,
+            )
+            axes.text(*place, "no sample here", ha="center", color=FAILURE["color"])
+        axes.set(xlabel="x", xlim=x[[0, -1]])
+        if is_thin:
+            axes.set(title="The same, magnified", ylim=(floor - 0.25 * top, top))

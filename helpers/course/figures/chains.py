@@ -21,7 +21,7 @@ def traces(
     """A panel for each {title: (draw,) or (chain, draw) states}, with a line at its true mean."""
     means, names = np.broadcast_to(truth, len(runs)), np.broadcast_to(labels, len(runs))
     with panels(
-        f"Trace plots of the state against the step number, for: {'; '.join(runs)}.",
+        "The state of each chain against the step number.",
         rows=len(runs),
         height=1.1 + 1.25 * len(runs),
         sharex=True,
@@ -38,8 +38,7 @@ def traces(
 
 def autocorrelations(curves: Mapping[str, Array], max_lag: int = 100) -> None:
     with panels(
-        "The autocorrelation of each chain falls from one as the lag grows, at a speed that "
-        "depends on the step size.",
+        "The autocorrelation of each run against the lag.",
         height=2.8,
     ) as axes:
         for (label, curve), style in zip(curves.items(), SERIES, strict=False):
@@ -51,8 +50,7 @@ def autocorrelations(curves: Mapping[str, Array], max_lag: int = 100) -> None:
 def efficiency(scans: Mapping[str, Array]) -> None:
     """For each target, rows of (step size, acceptance rate, ESS per draw)."""
     with panels(
-        "Effective samples per step against the step size and against the acceptance rate: "
-        "each target has a broad peak, and very small or very large steps are poor.",
+        "Effective samples per step, against the step size and against the acceptance rate.",
         columns=2,
         sharey=True,
     ) as (by_step, by_rate):

@@ -23,7 +23,7 @@ from helpers.internal.arguments import Array
 
 def tail_of_normal(tail: Tail) -> None:
     with panels(
-        f"The standard normal's bell curve, and the taller density of its part above {tail.t:g}.",
+        f"The densities of the standard normal and of its tail above {tail.t:g}.",
         height=2.4,
     ) as axes:
         x = np.linspace(-3.5, 4, 1501)
@@ -38,8 +38,7 @@ def under_envelope(
     """A panel of proposals at random heights for each {title: (proposal, log c)}."""
     rng = np.random.default_rng(rng)
     with panels(
-        "Points scattered evenly under an envelope: those that are also under the target's "
-        "curve are kept, and dropped onto a strip below, and the others are rejected.",
+        "Proposals at random heights under an envelope, with the kept ones on a strip below.",
         columns=len(envelopes),
         height=3.2,
     ) as all_axes:
@@ -63,7 +62,7 @@ def under_envelope(
 
 def samples_and_density(samples: Array, tail: Tail) -> None:
     with panels(
-        f"A histogram of the samples follows the exact density of the tail above {tail.t:g}.",
+        "A histogram of the samples, on the scale of a density.",
         height=2.6,
     ) as axes:
         edges = np.linspace(tail.t, tail.t + 5 * (tail.mean - tail.t), 41)
@@ -76,8 +75,7 @@ def samples_and_density(samples: Array, tail: Tail) -> None:
 
 def acceptance_against_t(ts: Array, rates: Mapping[str, ArrayLike]) -> None:
     with panels(
-        "As the truncation point grows, the normal proposal's acceptance rate plunges through "
-        "nine powers of ten, while the exponential proposal's rises towards one.",
+        "Acceptance rates against the truncation point, on a linear and on a log scale.",
         columns=2,
     ) as (linear, logarithmic):
         for (label, rate), style in zip(rates.items(), SERIES, strict=False):
@@ -89,10 +87,7 @@ def acceptance_against_t(ts: Array, rates: Mapping[str, ArrayLike]) -> None:
 
 def acceptance_against_dimension(rates: Mapping[int, Sequence[Estimate]]) -> None:
     """For each number of observations N, the log acceptance rates in 1, 2, ... dimensions."""
-    with panels(
-        "On a log scale, the acceptance rate falls along a straight line as the number of "
-        "weights grows, and more steeply with more observations."
-    ) as axes:
+    with panels("The acceptance rate against the number of weights, for N observations.") as axes:
         for n, measured in rates.items():
             d = np.arange(1, 11)
             axes.semilogy(d, (1 + n) ** (-d / 2), **TRUTH, label="exact")

@@ -17,8 +17,7 @@ from helpers.internal.arguments import Array
 
 def naive_and_shifted(offsets: Array, naive: Array, shifted: Array, truth: float) -> None:
     with panels(
-        "As a constant added to every activation falls, the shifted calculation of a posterior "
-        "probability stays exact, while the naive one goes wrong near minus 740 and then fails."
+        "A posterior probability, calculated in two ways, as every activation is shifted."
     ) as axes:
         axes.axhline(truth, **TRUTH, label="exact")
         axes.plot(
@@ -38,10 +37,7 @@ def naive_and_shifted(offsets: Array, naive: Array, shifted: Array, truth: float
 
 
 def model_posterior(thetas: Array, prior: Array, posterior: Array) -> None:
-    with panels(
-        "Bars of the prior and posterior probability of each coin model: the data move the "
-        "probability onto the one or two models nearest the observed share of heads."
-    ) as axes:
+    with panels("The prior and posterior probability of each coin model.") as axes:
         places = np.arange(len(thetas))
         hollow = {"facecolor": "white", "edgecolor": GREY, "hatch": "////"}
         axes.bar(places - 0.19, prior, 0.36, **hollow, label="prior")
@@ -53,8 +49,7 @@ def model_posterior(thetas: Array, prior: Array, posterior: Array) -> None:
 
 def evidence_by_width(widths: Array, laplace: Array, exact: Array) -> None:
     with panels(
-        "The log marginal likelihood against the prior's width, exact and by Laplace: the two "
-        "curves run a constant distance apart and peak at the same width."
+        "The log marginal likelihood against the prior's width, with a dot at each maximum."
     ) as axes:
         for values, style, label in [(exact, TRUTH, "exact"), (laplace, LAPLACE, "Laplace")]:
             axes.plot(widths, values, **style, label=label)

@@ -1,6 +1,6 @@
 """Figures of posteriors, and of the Gaussians and samples that stand in for them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -23,12 +23,12 @@ from helpers.internal.arguments import Array
 
 GAUSSIAN_STYLES = {"Laplace": LAPLACE, "variational": VARIATIONAL, "moment-matched": MATCHED}
 SHARES = np.array([0.95, 0.5])  # of the probability, inside each contour
+VISIBLE = 7  # a log density this far below its peak is too thin to see
 
 
 def prior_times_likelihood(model: Model) -> None:
     with panels(
-        "A bell-shaped prior, times a likelihood that drops from one to zero near w equals a "
-        "half, gives a bell with its right side cut off.",
+        "The prior, the likelihood and their product, against the weight w.",
         columns=3,
         height=2.2,
     ) as (prior, likelihood, joint):
@@ -46,8 +46,7 @@ def prior_times_likelihood(model: Model) -> None:
 def laplace_quiz(*problems: tuple[Model, LaplaceFit]) -> None:
     """The one observation, the O-rings and the network, each with its Laplace fit."""
     with panels(
-        "Three posteriors with their Laplace fits: a bell with one side cut off under a whole "
-        "bell, egg-shaped contours near ellipses, and two separate peaks of which one is fitted.",
+        "Three posteriors with their Laplace fits; contours hold 50% and 95% of the probability.",
         columns=3,
     ) as (one, rings, network):
         model, fit = problems[0]
@@ -76,7 +75,7 @@ O_RING_AXES = {"xlabel": "intercept w₀", "ylabel": "slope w₁", "xlim": (-3.5
 def posterior_and_gaussians(problems: Mapping[str, tuple[Grid, Mapping[str, Any]]]) -> None:
     """A panel for each {title: (exact posterior, {name in GAUSSIAN_STYLES: Gaussian})}."""
     with panels(
-        f"The exact posterior and the Gaussians fitted to it, for: {'; '.join(problems)}.",
+        "Each exact density, with the Gaussians fitted to it.",
         columns=len(problems),
         height=3.2,
     ) as all_axes:
@@ -101,8 +100,7 @@ def posterior_and_gaussians(problems: Mapping[str, tuple[Grid, Mapping[str, Any]
 
 def samples_over_contours(samples: Array, exact: Grid, laplace: LaplaceFit | None = None) -> None:
     with panels(
-        "Samples of the two O-ring weights fill the contours that hold 50 and 95 per cent of "
-        "the exact posterior.",
+        "Samples of two unknowns, one plotted against the other.",
         height=3.4,
     ) as axes:
         dots = ESTIMATE | {"markersize": 2.5, "alpha": 0.55, "markeredgewidth": 0, "zorder": 1}
@@ -127,3 +125,32 @@ def _ellipses(axes: Any, fit: Any, style: dict[str, Any], label: str) -> None:
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     for radius in np.sqrt(-2 * np.log(1 - SHARES)):
         axes.plot(*(fit.mean + radius * circle @ fit.root.T).T, **style, label=label)
+
+
+def laplace_in_one_dimension(exact: Grid, fit: LaplaceFit) -> None:
+    """Laplace's parabola under the energy, and the bump that it makes of the joint."""
+    with panels(
+        "The energy with Laplace's parabola, and the joint density with Laplace's Gaussian.",
+        columns=2,
+        height=2.8,
+    ) as (energy, joint):
+        w = _visible_range(exact, [fit])
+        for log_p, style, label in [
+            (exact.log_target(w), TRUTH, "exact"),
+            (fit.log_z + fit.logpdf(w), LAPLACE, "Laplace"),
+        ]:
+            energy.plot(w, -log_p, **style, label=label)
+            joint.plot(w, np.exp(log_p), **style)
+        lowest = -exact.log_target(fit.mean)[0]
+        energy.plot(fit.mean, lowest, "ko", markersize=5, label="mode")
+        joint.plot(fit.mean, np.exp(-lowest), "ko", markersize=5)
+        energy.set(title="Energy", xlabel="w", ylabel="E(w) = −log p(w, D)")
+        energy.set(ylim=(min(lowest, -exact.log_values.max()) - 0.5, lowest + VISIBLE))
+        joint.set(title="Joint", xlabel="w", ylabel="p(w, D)")
+
+
+def _visible_range(exact: Grid, fits: Iterable[Any]) -> Array:
+    """Points across the part of a line where the density, or a fit to it, can be seen."""
+    visible = exact.points[exact.log_values > exact.log_values.max() - VISIBLE]
+    ends = [fit.mean[0] + side * 3.5 * fit.root[0, 0] for fit in fits for side in (-1, 1)]
+    return np.linspace(min([visible[0], *ends]), max([visible[-1], *ends]), 801)

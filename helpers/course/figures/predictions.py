@@ -25,11 +25,9 @@ def o_ring_predictions(
 ) -> None:
     """The flights; and, given temperatures, the exact prediction beside two approximations."""
     description = (
-        "Damage against launch temperature for 23 flights: every flight below 65 degrees had "
-        "damage, few warmer ones did, and none flew near 31 degrees."
+        "Whether each flight had O-ring damage, against its launch temperature."
         if temperatures is None
-        else "The predicted probability of damage falls as the temperature rises, more sharply "
-        f"for the plug-in prediction than for the exact one or the one from {label}."
+        else "The flights, and the predicted probability of damage, against launch temperature."
     )
     with panels(description, height=2.4 if temperatures is None else 3.3) as axes:
         flights = np.column_stack([model.temperatures, model.damage])
@@ -55,8 +53,7 @@ def o_ring_predictions(
 
 def network_predictions(network: TinyNetwork, weights: Array) -> None:
     with panels(
-        "Curves for weights drawn from the Laplace fit to one mode form a narrow band through "
-        "the data, beside the true function.",
+        "The data, the true function, and the network's curve for each draw of its weights.",
         height=2.7,
     ) as axes:
         x = np.linspace(-3.2, 3.2, 101)

@@ -9,12 +9,13 @@ from typing import Any
 
 import matplotlib.style
 import numpy as np
-from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from helpers.course.figures.fingerprint import fingerprint
+from helpers.course.reports import show
+from helpers.internal.arguments import Array
 
 Style = dict[str, Any]
 
@@ -57,7 +58,7 @@ SETTINGS: Any = {
 def panels(
     description: str, rows: int = 1, columns: int = 1, *, height: float = 3.0, **options: Any
 ) -> Iterator[Any]:
-    """Yield axes to draw on, then show the figure. A screen reader gets the description."""
+    """Yield axes to draw on, then show the figure with the description as its caption."""
     with matplotlib.style.context(["default", SETTINGS]):
         figure = Figure(figsize=(WIDTH, height), dpi=DPI, layout="constrained")
         FigureCanvasAgg(figure)
@@ -68,12 +69,17 @@ def panels(
         figure.set_layout_engine(None)
         png = io.BytesIO()
         figure.savefig(png, format="png", metadata={"Software": None})
-    image = (
-        f'<img alt="{html.escape(description)}" width="{WIDTH * 96:.0f}" '
-        f'src="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}">'
+    # nbval ignores pixels, but compares text/plain.
+    show(
+        {
+            "image/png": base64.b64encode(png.getvalue()).decode(),
+            "text/plain": f"{description}\n{fingerprint(figure)}",
+        },
+        {"image/png": {"width": round(WIDTH * 96), "alt": description}, "alt": description},
     )
-    # JupyterLab drops the alt text of a plain PNG. nbval ignores pixels, but compares text/plain.
-    display({"text/html": image, "text/plain": f"{description}\n{fingerprint(figure)}"}, raw=True)
+    # JupyterLab drops a PNG's alt text, so it is the caption that reaches a screen reader.
+    caption = f'<p style="font-size: 0.85em; opacity: 0.75">{html.escape(description)}</p>'
+    show({"text/html": caption, "text/plain": description}, {"caption": True})
 
 
 def _add_legend(figure: Figure) -> None:
@@ -88,6 +94,41 @@ def _add_legend(figure: Figure) -> None:
         figure.legend(entries.values(), entries, loc="outside lower center", ncols=n_columns)
 
 
+def series(index: int, *, marked: bool = False) -> Style:
+    """The look of one of any number of curves. After the first few, markers tell them apart."""
+    lap, place = divmod(index, len(SERIES))
+    if not (marked or lap):
+        return SERIES[place]
+    marker = {"marker": "os^vD"[index % 5], "markersize": 4, "markevery": None if marked else 0.1}
+    return SERIES[place] | marker
+
+
 def listed(axes: Any) -> list[Any]:
     """The panels as a list, even if there is only one."""
     return list(np.atleast_1d(axes))
+
+
+def histogram(samples: Array, n_bins: int = 40) -> tuple[Array, Array]:
+    """Heights, as a density, and edges. A few far values do not squeeze the rest into one bar."""
+    values = np.unique(samples)
+    gaps = np.diff(values)
+    if len(gaps) and gaps.max() > (values[-1] - values[0]) / 400:
+        step = gaps[gaps > 1e-9 * gaps.max()].min()
+        on_lattice = np.allclose(gaps / step, np.round(gaps / step), rtol=0, atol=1e-6)
+    else:
+        step, on_lattice = 0, False
+    low, high = bulk(samples)
+    if on_lattice and high - low < 400 * step:  # bars must hold equally many possible values
+        width = step * np.ceil((high - low + step) / step / n_bins - 1e-6)
+        edges = np.arange(low - step / 2, high + width, width)
+    else:
+        edges = np.histogram_bin_edges(samples, n_bins, (low, high))
+    return np.histogram(samples, edges)[0] / (np.size(samples) * np.diff(edges)), edges
+
+
+def bulk(values: Array) -> tuple[float, float]:
+    """The range of the values, less any that lie far outside the middle 98%."""
+    low, high = np.quantile(values, [0.01, 0.99], method="nearest")
+    reach = (high - low) / 4 or np.inf
+    near = values[(values >= low - reach) & (values <= high + reach)]
+    return near.min(), near.max()

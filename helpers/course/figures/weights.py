@@ -20,8 +20,7 @@ from helpers.importance import ImportanceResult
 
 def weights_under_densities(tail: Tail, proposal: Any, result: ImportanceResult) -> None:
     with panels(
-        "The target and proposal densities, and below them a stem at each sample whose height "
-        "is its weight: tall where the target exceeds the proposal, and short elsewhere.",
+        "The target and proposal densities, above a stem for each sample's weight.",
         rows=2,
         height=3.7,
         sharex=True,
@@ -42,8 +41,7 @@ def weights_under_densities(tail: Tail, proposal: Any, result: ImportanceResult)
 def weight_diagnostics(results: Mapping[str, ImportanceResult], truth: float) -> None:
     """A column for each proposal: its weights, and its estimate as the samples accumulate."""
     with panels(
-        "For each proposal, a histogram of the weights on log axes, and the running estimate "
-        "with its error band beside a line at the true mean.",
+        "For each proposal, a histogram of the weights and the estimate as samples accumulate.",
         rows=2,
         columns=len(results),
         height=4.9,
