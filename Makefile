@@ -8,8 +8,11 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python $(PINS) --editable
 # The arrays are small, so linear algebra threads would only fight over the cores.
 SERIAL := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+# .venv holds the project's full path, which is wrong once the folder is renamed, moved or copied.
+LINK := $(wildcard .venv/lib/*/site-packages/*monte_carlo_tutorial.pth)
+IF_MOVED := $(if $(LINK),$(shell grep -qxF "$$(pwd -P)" $(LINK) || echo relocate))
 
-.PHONY: lab handouts test test-browser test-install lint refresh sweep bench pins
+.PHONY: lab handouts test test-browser test-install lint refresh sweep bench pins relocate
 
 lab: .venv/has-lab
 	$(BIN)/mc-tutorial start work --edition $(EDITION)
@@ -49,10 +52,18 @@ $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check $(PINS) uv
 
+# Installing the same versions again rewrites their scripts, and keeps what the user has added.
+relocate:
+	@echo "This folder has moved: mending .venv ..."
+	$(BIN)/python -m venv --without-pip .venv
+	$(BIN)/uv pip freeze --quiet --python $(BIN)/python --exclude-editable > .venv/installed.txt
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --reinstall --no-deps \
+		--requirements .venv/installed.txt --editable .
+
 .venv/has-handouts: EXTRAS := [handouts]
 .venv/has-dev: EXTRAS := [handouts,dev]
 .venv/has-browser: EXTRAS := [handouts,dev,browser]
-.venv/has-%: pyproject.toml constraints.txt | $(BIN)/uv
+.venv/has-%: pyproject.toml constraints.txt $(IF_MOVED) | $(BIN)/uv
 	@echo "Installing into .venv ..."
 	$(INSTALL) ".$(EXTRAS)"
 	@touch $@

@@ -34,7 +34,7 @@ def _handouts(arguments: argparse.Namespace) -> None:
             f"handouts need the 'handouts' extra ({error.name} is missing). In the project's "
             'folder, run: pip install ".[handouts]"'
         ) from error
-    editions = [arguments.edition] if arguments.edition else EDITIONS
+    editions = [arguments.edition] if arguments.edition else list(EDITIONS)
     notebooks = arguments.notebooks or course_notebooks()
     build_handouts(notebooks, arguments.out, editions, arguments.short, arguments.course)
 

@@ -1,138 +1,81 @@
-"""Tells answers from questions, and makes each edition of a notebook."""
+"""Makes the notebooks that students get."""
 
 import copy
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 
 from helpers.publish import markdown
-from helpers.publish.notebooks import tags
+from helpers.publish.closed_blocks import closed_block
+from helpers.publish.notebooks import give_ids, tags
+from helpers.publish.outputs import is_widget
+from helpers.publish.sections import AFTER_PREDICTING, EDITION_LINE, Piece, select
+from helpers.publish.sections import FOLDED as FOLDED
+from helpers.publish.sections import pieces as pieces
 
-EDITIONS = ("answers", "questions")
-ANSWER = re.compile(r"(.{0,15}[\d:.)–—-])?\W*worked\s+answer", re.IGNORECASE)  # may follow a label
-LOOKS_LIKE_ANSWER = re.compile(
-    r"(^\s*#+|\*\*|<summary>)[\W\d]*(worked |model |begin )?(answer|solution)s?\b[ \t]*([:*<\d]|$)",
-    re.IGNORECASE | re.MULTILINE,
-)
-GOING_FURTHER = re.compile(r"[\W\d]*going\s+further", re.IGNORECASE)
-FOLDED = "jp-MarkdownHeadingCollapsed"
-
-
-@dataclass(frozen=True)
-class Piece:
-    """A code cell, or the part of a Markdown cell from one heading up to the next."""
-
-    cell: NotebookNode
-    number: int  # the cell's place in its notebook, from 1
-    source: str
-    level: int  # of the heading that the piece starts with, or 0
-    title: str
-    answer: int | None  # which answer it belongs to, if any
-    going_further: bool
-
-    @property
-    def starts_answer(self) -> bool:
-        return bool(ANSWER.match(self.title))
-
-
-def pieces(notebook: NotebookNode) -> list[Piece]:
-    found: list[Piece] = []
-    answer_level = further_level = 0  # of the heading that opened each kind of section, or 0
-    answer = 0
-    for number, cell in enumerate(notebook.cells, start=1):
-        for source, level, title in _split_at_headings(cell):
-            if 0 < level <= answer_level:
-                answer_level = 0
-            if 0 < level <= further_level:
-                further_level = 0
-            is_tagged = "solution" in map(str.lower, tags(cell))
-            if not answer_level and ANSWER.match(title):
-                answer_level, answer = level, answer + 1
-            elif not answer_level and is_tagged and not (found and found[-1].answer):
-                answer += 1
-            if not further_level and GOING_FURTHER.match(title):
-                further_level = level
-            which = answer if answer_level or is_tagged else None
-            found.append(Piece(cell, number, source, level, title, which, further_level > 0))
-    return found
-
-
-def _split_at_headings(cell: NotebookNode) -> Iterator[tuple[str, int, str]]:
-    lines = cell.source.split("\n")
-    headings = markdown.headings(cell.source) if cell.cell_type == "markdown" else {}
-    starts = sorted({0, *headings})
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
-        yield "\n".join(lines[start:end]), *headings.get(start, (0, ""))
-
-
-def select(notebook: NotebookNode, edition: str, short: bool = False) -> list[Piece]:
-    return [
-        piece
-        for piece in pieces(notebook)
-        if not (edition == "questions" and piece.answer) and not (short and piece.going_further)
-    ]
-
-
-def suspected_answers(notebook: NotebookNode) -> list[int]:
-    """The cells that stay in the questions edition, but seem to have been meant as answers."""
-    suspects = {
-        piece.number
-        for piece in select(notebook, "questions")
-        if LOOKS_LIKE_ANSWER.search(piece.source)
-        or {"solutions", "answer", "answers"} & set(map(str.lower, tags(piece.cell)))
-    }
-    return sorted(suspects)
+EDITIONS = {
+    "answers": "**Answers edition.** Click on *Worked answer* under a task to open it.",
+    "questions": "**Questions edition.** It has hints and checks, but no answers.",
+}
 
 
 def make_edition(notebook: NotebookNode, edition: str, short: bool = False) -> NotebookNode:
     """A new notebook that holds only what belongs in this edition."""
-    cells: dict[int, NotebookNode] = {}
-    for piece in select(notebook, edition, short):
-        if piece.number in cells:
-            cells[piece.number].source += "\n" + piece.source
-        else:
-            cells[piece.number] = NotebookNode(copy.deepcopy(piece.cell), source=piece.source)
-    result = NotebookNode(notebook, cells=list(cells.values()))
+    chosen = _with_edition_line(select(notebook, edition, short), edition)
+    cells = [
+        closed_block(list(group)) if answer else _lesson_cell(list(group), edition)
+        for (answer, _), group in itertools.groupby(
+            chosen, key=lambda piece: (piece.answer, piece.answer or piece.number)
+        )
+    ]
+    result = NotebookNode(notebook, cells=cells)
     # Other metadata, such as saved widgets, may hold an answer's output.
     result.metadata = {
         k: v for k, v in notebook.metadata.items() if k in ("kernelspec", "language_info")
     }
-    for cell in result.cells:
-        _drop_widgets_and_unused_attachments(cell)
-    if edition == "questions":
-        for cell in result.cells:
-            cell.metadata = {"tags": tags(cell)} if tags(cell) else {}
-            if cell.cell_type == "markdown":
-                cell.source = markdown.without_comments(cell.source)
-    else:
-        fold_answers(result)
+    give_ids(result)  # a cell may have become several
     return result
 
 
-def _drop_widgets_and_unused_attachments(cell: NotebookNode) -> None:
-    if "outputs" in cell:
+def _with_edition_line(chosen: list[Piece], edition: str) -> list[Piece]:
+    """The line goes straight under the title or, failing that, first."""
+    cell = new_markdown_cell(EDITIONS[edition], id=EDITION_LINE, metadata={"tags": [EDITION_LINE]})
+    line = Piece(cell, 0, cell.source, 0, "", "", None, False)
+    for index, piece in enumerate(chosen):
+        if piece.level == 1 and not piece.answer:
+            rest = piece.source.removeprefix(piece.heading).lstrip("\n")
+            below = [replace(piece, source=rest)] if rest.strip() else []
+            title = replace(piece, source=piece.heading)
+            return [*chosen[:index], title, line, *below, *chosen[index + 1 :]]
+        if piece.level or piece.answer:
+            break
+    return [line, *chosen]
+
+
+def _lesson_cell(parts: Sequence[Piece], edition: str) -> NotebookNode:
+    cell = copy.deepcopy(parts[0].cell)
+    cell.source = "\n".join(part.source for part in parts)
+    cell.metadata.pop(FOLDED, None)
+    if edition == "questions":
+        cell.metadata = {"tags": tags(cell)} if tags(cell) else {}
+        if cell.cell_type == "markdown":
+            cell.source = markdown.without_comments(cell.source)
+    if cell.cell_type == "code":
         cell.outputs = [output for output in cell.outputs if not is_widget(output)]
+        if AFTER_PREDICTING in tags(cell):
+            cell.outputs, cell.execution_count = [], None
     if "attachments" in cell:
-        used = {
-            n: data
-            for n, data in cell.attachments.items()
-            if f"attachment:{n}" in unquote(cell.source)
+        cell.attachments = {
+            name: data
+            for name, data in cell.attachments.items()
+            if f"attachment:{name}" in unquote(cell.source)
         }
-        cell.attachments = used
-
-
-def is_widget(output: NotebookNode) -> bool:
-    return "application/vnd.jupyter.widget-view+json" in output.get("data", {})
-
-
-def fold_answers(notebook: NotebookNode) -> None:
-    for piece in pieces(notebook):
-        if piece.starts_answer and piece.cell.source.startswith(piece.source):
-            piece.cell.metadata[FOLDED] = True
+    return cell
 
 
 def edition_name(path: Path, edition: str) -> str:

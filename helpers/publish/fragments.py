@@ -9,37 +9,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from bs4 import BeautifulSoup, Tag
-from nbformat import NotebookNode
+from bs4 import Tag
 
 from helpers.publish import markdown
 from helpers.publish.attachments import IMAGE_TYPES
-from helpers.publish.editions import is_widget
+from helpers.publish.outputs import DATA_ADDRESS, HEADINGS, KEPT_ATTRIBUTES, is_blank, safe_html
 from helpers.publish.tex import TexRewriter
-
-REMOVED = ["script", "style", "iframe", "object", "embed", "button", "head", "svg", "link"]
-HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
-KEPT = {
-    *HEADINGS,
-    *(
-        "p",
-        "div",
-        "span",
-        "br",
-        "hr",
-        "a",
-        "img",
-        "pre",
-        "code",
-        "blockquote",
-        "details",
-        "summary",
-    ),
-    *("b", "strong", "i", "em", "u", "s", "del", "sub", "sup", "ul", "ol", "li", "dl", "dt", "dd"),
-    *("table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td"),
-}
-KEPT_ATTRIBUTES = {"href", "src", "alt", "width", "colspan", "rowspan", "start", "type"}
-TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[^\n]*\r(?!\n|$)|[\x00-\x08\x0b-\x1f\x7f]")
 
 
 def preformatted(text: str, kind: str) -> str:
@@ -57,53 +32,33 @@ class FragmentWriter:
     def prose(self, source: str, attachments: Mapping[str, Any]) -> str:
         return self._clean(markdown.to_html(source), attachments)
 
-    def output(self, output: NotebookNode) -> str:
-        if is_widget(output):
-            return ""
-        data = output.get("data", {})
-        if "text/html" in data and (fragment := self._clean(data["text/html"], {})):
-            return fragment
-        for mime in IMAGE_TYPES:
-            if mime in data:
-                content = data[mime].encode() if "svg" in mime else base64.b64decode(data[mime])
-                return f'<p><img src="{self._save(content, mime)}" alt="Figure"></p>'
-        for mime in ("text/markdown", "text/latex"):
-            if mime in data:
-                return self.prose(data[mime], {})
-        text = (
-            output.get("text") or "\n".join(output.get("traceback", [])) or data.get("text/plain")
-        )
-        text = TERMINAL_CODES.sub("", text or ("[interactive output]" if data else ""))
-        has_columns = re.search(r"\S {3,}\S", text)  # which wrapping would scramble
-        kind = "output columns" if has_columns else "output"
-        return preformatted(text, kind) if text.strip() else ""
+    def output(self, kind: str, content: str) -> str:
+        if kind == "html":
+            return self._clean(content, {})
+        if kind == "markdown":
+            return self.prose(content, {})
+        has_columns = re.search(r"\S {3,}\S", content)  # which wrapping would scramble
+        return preformatted(content, "output columns" if has_columns else "output")
 
     def _clean(self, fragment: str, attachments: Mapping[str, Any]) -> str:
-        """Parsing also closes any open tag, so that one cell cannot swallow the next."""
-        soup = BeautifulSoup(fragment, "html.parser")
-        for tag in soup(REMOVED) + soup(style=re.compile(r"display:\s*none")):
-            tag.extract()
+        soup = safe_html(fragment)
         for tag in soup.find_all(True):
-            is_web_link = re.match("https?:|mailto:", str(tag.get("href")))
-            is_empty_heading = tag.name in HEADINGS and not tag.get_text(strip=True)
-            if tag.name not in KEPT or (tag.name == "a" and not is_web_link) or is_empty_heading:
-                tag.unwrap()
-            else:
-                self._simplify(tag, attachments)
-        return str(soup) if soup.get_text(strip=True) or soup.find(["img", "hr"]) else ""
+            self._simplify(tag, attachments)
+        return "" if is_blank(soup) else str(soup)
 
     def _simplify(self, tag: Tag, attachments: Mapping[str, Any]) -> None:
-        classes = tag.get_attribute_list("class")
+        classes, is_open = tag.get_attribute_list("class"), tag.has_attr("open")
+        if tag.string and "nowrap" in str(tag.get("style")):  # as a number and its error bar are
+            tag.string = tag.string.replace(" ", "\N{NO-BREAK SPACE}")
         tag.attrs = {name: value for name, value in tag.attrs.items() if name in KEPT_ATTRIBUTES}
         if tag.name == "span" and "tex" in classes:
             tag.attrs = {"class": " ".join(classes), "data-tex": self.tex.rewrite(tag.get_text())}
         elif tag.name == "code" and classes and str(classes[0]).startswith("language-"):
             tag["class"] = re.sub(r"\W", "", classes[0].removeprefix("language-"))
         elif tag.name in ("details", "summary"):
-            tag.name, tag["class"] = "div", tag.name
+            tag.name, tag["class"] = "div", "opened" if is_open else tag.name
         elif tag.name == "img":
             tag["src"] = self._image(str(tag.get("src", "")), attachments)
-            tag["alt"] = str(tag.get("alt", "")).strip() or "Figure"
         elif tag.name in HEADINGS:
             # A tagged PDF may not skip a level.
             level = int(tag.name[1])
@@ -114,7 +69,7 @@ class FragmentWriter:
         if address.startswith("attachment:"):
             bundle = attachments.get(unquote(address.removeprefix("attachment:")), {})
         else:
-            bundle = dict(re.findall(r"^data:([^;,]+);base64,(.*)", address, re.DOTALL))
+            bundle = dict(DATA_ADDRESS.findall(address))
         for mime in IMAGE_TYPES:
             if mime in bundle:
                 return self._save(base64.b64decode(unquote(bundle[mime])), mime)

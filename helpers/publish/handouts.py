@@ -8,9 +8,11 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from helpers.publish.attachments import attach_image_files
-from helpers.publish.editions import edition_name, make_edition, pieces, suspected_answers
+from helpers.publish.dependencies import needs_of_answers
+from helpers.publish.editions import edition_name, make_edition
 from helpers.publish.layout import lay_out
 from helpers.publish.notebooks import PublishError, notebook_bytes, read_notebook
+from helpers.publish.sections import pieces, suspected_answers
 from helpers.publish.typeset import Typesetter
 
 BOOKLET = "all.pdf"
@@ -68,14 +70,23 @@ def _read_for_handouts(path: Path, editions: Sequence[str]) -> NotebookNode:
             f"{path} has no answers, so its questions edition would hide nothing. Put each answer "
             "under a heading that starts 'Worked answer', or pass --edition answers."
         )
-    for number in suspected_answers(notebook) if "questions" in editions else []:
-        print(
-            f"Warning: {path}, cell {number} looks like an answer, but stays in the questions. "
-            "To remove it, put it under a 'Worked answer' heading or tag it 'solution'.",
-            file=sys.stderr,
-        )
+    for warning in _warnings(notebook, editions):
+        print(f"Warning: {path}, {warning}", file=sys.stderr)
     attach_image_files(notebook, path)
     return notebook
+
+
+def _warnings(notebook: NotebookNode, editions: Sequence[str]) -> Iterator[str]:
+    for number in suspected_answers(notebook) if "questions" in editions else []:
+        yield (
+            f"cell {number} looks like an answer, but stays in the questions. "
+            "To remove it, put it under a 'Worked answer' heading or tag it 'solution'."
+        )
+    for number, names in needs_of_answers(notebook):
+        yield (
+            f"cell {number} needs {', '.join(names)} from an answer, but an answer's code does "
+            "not run in students' notebooks. Move what it needs out of the answer."
+        )
 
 
 def _check_destinations(paths: Sequence[Path], out: Path, editions: Sequence[str]) -> None:

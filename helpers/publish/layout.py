@@ -4,19 +4,21 @@ import html
 import itertools
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nbformat import NotebookNode
 
-from helpers.publish.editions import Piece, is_widget, pieces, select
 from helpers.publish.fragments import FragmentWriter, preformatted
 from helpers.publish.notebooks import blaming_cell, tags
+from helpers.publish.outputs import is_widget, readable
+from helpers.publish.sections import AFTER_PREDICTING, Piece, pieces, select
 
 COMMENT = r"\s*(#.*)?"
 PLACEHOLDER = r"\s*(#.{0,24})?"  # such as "# your code here"
 SET_UP = rf"(import\s[^;\n]*|from\s+\S+\s+import\s+(\([^)]*\)|[^;\n]*)|%\w+.*|{COMMENT})"
-CHECK = r"""check\(\s*["'].*\)\s*(#.*)?"""
+CHECK = r"""check\(\s*["'].*(\n(?=[ )}\]]).*)*\)\s*(#.*)?"""
+NEW_GENERATOR = "rng = np.random.default_rng(SEED)\n"
 STUB_BODY = re.compile(r'(?<=""")\n\s*raise NotImplementedError.*')
 DISPLAY_CALL = re.compile(r"^(?:figures\.\w+|table)\((.*\)|\n( .*\n)*\))$\n?", re.MULTILINE)
 
@@ -44,10 +46,12 @@ class Handout:
 
 def lay_out(notebook: NotebookNode, path: Path, edition: str, short: bool, images: Path) -> Handout:
     writer, is_sheet = FragmentWriter(images), edition == "questions"
-    hidden = {"screen-only", "not-on-sheet"} if is_sheet else {"screen-only"}
-    blocks = []
+    hidden = {"screen-only", "not-on-sheet", AFTER_PREDICTING} if is_sheet else {"screen-only"}
+    blocks: list[Block] = []
     for piece in select(notebook, edition, short):
         if hidden.isdisjoint(tags(piece.cell)):
+            if any(NEW_GENERATOR.strip() in block.html for block in blocks):  # once is enough
+                piece = replace(piece, source=piece.source.removeprefix(NEW_GENERATOR))
             with blaming_cell(path, piece.number):
                 if content := _content(piece, writer, is_sheet):
                     blocks.append(Block(piece.number, piece.answer, content))
@@ -64,11 +68,12 @@ def _content(piece: Piece, writer: FragmentWriter, is_sheet: bool) -> str:
     if cell.cell_type == "raw":
         return preformatted(source, "output") if source.strip() else ""
     if cell.cell_type == "markdown":
-        if re.fullmatch(r"\W*worked\s+answers?\W*", piece.title, re.IGNORECASE):
-            source = re.sub(r".*(\n[=-]+$)?", "", source, count=1, flags=re.M)  # the box says it
-        return writer.prose(source, cell.get("attachments", {}))
+        prose = piece.body
+        if AFTER_PREDICTING in tags(cell):  # the output is in sight, so there is nothing to hide
+            prose = prose.replace("<details", "<details open", 1)
+        return writer.prose(prose, cell.get("attachments", {}))
 
-    outputs = "\n".join(writer.output(output) for output in cell.outputs).strip()
+    outputs = "\n".join(writer.output(*output) for output in readable(cell)).strip()
     is_slider = any(map(is_widget, cell.outputs)) and not outputs
     is_set_up = _only(SET_UP, source) and not _only(COMMENT, source) and not outputs
     if is_slider or _only(f"{CHECK}|{PLACEHOLDER}", source) or (is_sheet and is_set_up):

@@ -26,6 +26,10 @@ _HTML_HEADING = re.compile(r"<h([1-6])\b[^>]*>(.*?)</h\1>", re.IGNORECASE | re.D
 _CODE_OR_COMMENT = re.compile(
     r"(`+).*?\1|(?P<comment><!--.*?-->)|(?P<pre><pre\b.*?</pre>)", re.DOTALL
 )
+_CODE_OR_TAG = re.compile(
+    r"(`+|~{3,}).*?\1|<!--.*?-->|<(?P<end>/?)(?P<name>details|h[1-6])\b[^>]*>",
+    re.IGNORECASE | re.DOTALL,
+)
 _FULL = MarkdownIt("commonmark", {"typographer": True}).enable(
     ["table", "strikethrough", "smartquotes"]
 )
@@ -70,8 +74,8 @@ def without_comments(source: str) -> str:
     return _CODE_OR_COMMENT.sub(lambda match: "" if match["comment"] else match[0], source)
 
 
-def headings(source: str) -> dict[int, tuple[int, str]]:
-    """The level and text of each heading, by the line on which it starts."""
+def headings(source: str) -> dict[int, tuple[int, str, int]]:
+    """The level, text and number of lines of each heading, by the line on which it starts."""
 
     def blank(match: re.Match, kind: str) -> str:
         # A line of "=" in an equation must not underline a heading.
@@ -84,13 +88,56 @@ def headings(source: str) -> dict[int, tuple[int, str]]:
     found = {}
     for token, following in zip(tokens, tokens[1:], strict=False):
         if token.map and token.type == "heading_open":
-            found[token.map[0]] = int(token.tag[1]), following.content
+            found[token.map[0]] = int(token.tag[1]), following.content, token.map[1] - token.map[0]
         elif token.map and token.type == "paragraph_open":
             text = _CODE_OR_COMMENT.sub(lambda code: "\n" * code[0].count("\n"), following.content)
             for match in _HTML_HEADING.finditer(text):
                 line = token.map[0] + text.count("\n", 0, match.start())
-                found[line] = int(match[1]), match[2].strip()
+                found[line] = int(match[1]), match[2].strip(), match[0].count("\n") + 1
     return {
-        line: (level, html.unescape(re.sub(r"<[^>]*>|[*_]", "", text)))
-        for line, (level, text) in found.items()
+        line: (level, html.unescape(re.sub(r"<[^>]*>|[*_]", "", text)), n_lines)
+        for line, (level, text, n_lines) in found.items()
     }
+
+
+def fenced(text: str, language: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    text = text.strip("\n").rstrip()
+    return f"{fence}{language}\n{text}\n{fence}" if text else ""
+
+
+def nestable(source: str) -> str:
+    """Markdown that can sit inside a <details>: it has no headings, and closes what it opens."""
+    depth = 0
+
+    def mend(tag: re.Match) -> str:
+        nonlocal depth
+        if not tag["name"]:
+            return tag[0]
+        if tag["name"].lower() != "details":
+            return "</b></p>" if tag["end"] else "<p><b>"
+        if tag["end"] and not depth:
+            return ""
+        depth += -1 if tag["end"] else 1
+        return tag[0]
+
+    source = _with_bold_headings(_CODE_OR_TAG.sub(mend, _with_fence_closed(source)))
+    return source + "\n\n</details>" * depth
+
+
+def _with_fence_closed(source: str) -> str:
+    last = _WITHOUT_HTML.parse(f"{source}\n\nend")[-1]
+    return f"{source}\n{last.markup}" if last.type == "fence" else source
+
+
+def _with_bold_headings(source: str) -> str:
+    lines = source.split("\n")
+    for start, (_, _, n_lines) in sorted(headings(source).items(), reverse=True):
+        if n_lines == 1:
+            margin, _, text = lines[start].partition("#")
+            text = re.sub(r"^#+|\s#+\s*$", "", text)
+        else:  # underlined
+            margin, text = "", " ".join(lines[start : start + n_lines - 1])
+        bold = f"{margin}<b>{text.strip()}</b>"
+        lines[start : start + n_lines] = [f"{bold}<br>"] if margin.strip() else ["", bold, ""]
+    return "\n".join(lines)

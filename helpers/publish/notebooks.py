@@ -1,5 +1,6 @@
 """Finds and reads notebooks."""
 
+import itertools
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -51,7 +52,7 @@ def read_notebook(path: Path) -> NotebookNode:
     if n_cells > MAX_CELLS:
         raise PublishError(f"{path} is over the limit of {MAX_CELLS:,} cells: split it.")
     notebook.nbformat_minor = max(notebook.nbformat_minor, 5)  # the first version with cell ids
-    _give_ids(notebook)
+    give_ids(notebook)
     for problem in nbformat.validator.iter_validate(notebook):
         place = list(problem.absolute_path)
         where = f", cell {place[1] + 1}," if place[:1] == ["cells"] and place[1:] else ""
@@ -61,11 +62,12 @@ def read_notebook(path: Path) -> NotebookNode:
     return notebook
 
 
-def _give_ids(notebook: NotebookNode) -> None:
+def give_ids(notebook: NotebookNode) -> None:
     seen = set()
     for number, cell in enumerate(notebook.cells, start=1):
-        if cell.get("id") in seen or "id" not in cell:
-            cell["id"] = f"cell-{number}"
+        spare = (f"cell-{n}" for n in itertools.count(number))
+        while "id" not in cell or cell.id in seen:
+            cell["id"] = next(spare)
         seen.add(cell.id)
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from helpers.publish.editions import fold_answers
 from helpers.publish.notebooks import course_notebooks, notebook_bytes, read_notebook, tags
+from helpers.publish.sections import fold_answers
 
 
 def execute(notebook: NotebookNode, folder: Path) -> list[float]:

@@ -22,28 +22,32 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def lab(tmp_path_factory):
+def work(tmp_path_factory):
+    """The student's folder, which `lab` serves."""
+    folder = tmp_path_factory.mktemp("lab") / "work"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture(scope="session")
+def lab(work):
     """Runs `mc-tutorial start` with fresh settings, and gives the address of a notebook in it."""
-    home = tmp_path_factory.mktemp("lab")
+    home = work.parent
     config = {
         "ServerApp": {"ip": "127.0.0.1", "open_browser": False},
         "LabApp": {"open_browser": False, "news_url": None, "extension_manager": "readonly"},
     }
     config["LabApp"]["check_for_updates_class"] = "jupyterlab.NeverCheckForUpdate"
     (home / "jupyter_lab_config.json").write_text(json.dumps(config))
-    settings = home / "lab" / "user-settings" / "@jupyterlab"
-    for name, values in {
-        "notebook-extension/tracker": {"windowingMode": "none"},  # keep every cell in the page
-        "apputils-extension/notification": {"fetchNews": "false"},
-    }.items():
-        file = settings / f"{name}.jupyterlab-settings"
-        file.parent.mkdir(parents=True)
-        file.write_text(json.dumps(values))
+    # Every other setting is the default, as it is for a student.
+    settings = home / "lab" / "user-settings" / "@jupyterlab" / "apputils-extension"
+    settings.mkdir(parents=True)
+    (settings / "notification.jupyterlab-settings").write_text(json.dumps({"fetchNews": "false"}))
 
     folders = dict.fromkeys(
         ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"], str(home)
     )
-    command = [Path(sys.executable).with_name("mc-tutorial"), "start", home / "work"]
+    command = [Path(sys.executable).with_name("mc-tutorial"), "start", work]
     with (home / "log").open("w") as log:
         server = subprocess.Popen(command, env=os.environ | folders, stdout=log, stderr=log)
     try:

@@ -27,8 +27,28 @@ def shown(mime, data):
     return new_output("display_data", {mime: data, "text/plain": "<plain>"})
 
 
+def figure(alt, colour="navy"):
+    """The two outputs of one of the course's figures."""
+    data = {"image/png": png64(colour), "text/plain": "FINGERPRINT"}
+    metadata = {"image/png": {"width": 123, "alt": alt}, "alt": alt}
+    return [
+        new_output("display_data", data, metadata=metadata),
+        new_output("display_data", {"text/html": "<p>CAPTION</p>"}, metadata={"caption": True}),
+    ]
+
+
+def experiment():
+    """An experiment that settles a prediction, and what to notice in it."""
+    options = {"metadata": {"tags": ["after-predicting"]}}
+    notice = "<details><summary>What to notice</summary>\n\nNOTICE $x$\n\n</details>"
+    return [code("EXPERIMENT()", "RESULT", **options), new_markdown_cell(notice, **options)]
+
+
 def notebook(*cells):
-    return new_notebook(cells=[new_markdown_cell(c) if isinstance(c, str) else c for c in cells])
+    return new_notebook(
+        cells=[new_markdown_cell(c) if isinstance(c, str) else c for c in cells],
+        metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+    )
 
 
 def save(path, *cells):

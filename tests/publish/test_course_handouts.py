@@ -35,7 +35,7 @@ def phrases(cell):
     texts = re.split(r"\$+[^$]*\$+|\n", cell.source)
     for output in cell.get("outputs", []):
         texts += output.get("text", "").splitlines()
-        texts += re.findall(r"base64,.{200}(.{200})", output.get("data", {}).get("text/html", ""))
+        texts.append(output.get("data", {}).get("image/png", "")[200:400])
     return {letters(text) for text in texts if len(letters(text)) >= 25}
 
 
@@ -115,10 +115,17 @@ def test_the_questions_booklet_has_every_task_and_no_screen_furniture(out):
         "not attempted",
         "check(",
         "slider",
+        "play(",
+        "What to notice",
         "NotImplemented",
         "orked answer",
     ]:
         assert unwanted not in text
     pages = pypdf.PdfReader(out / "questions" / "all.pdf").pages
     assert all("STAT 401" in page.extract_text() for page in pages)
-    assert "5. Metropolis" in pages[0].extract_text()
+    title = read_notebook(course_notebooks()[-1]).cells[0].source.splitlines()[0]
+    assert letters(title) in letters(pages[0].extract_text())
+
+
+def test_the_answers_booklet_stays_short(out):
+    assert len(pypdf.PdfReader(out / "answers" / "all.pdf").pages) <= 66

@@ -4,14 +4,14 @@ import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell
 
-from helpers.publish.editions import FOLDED, make_edition
+from helpers.publish.editions import make_edition
 from helpers.publish.notebooks import course_notebooks, read_notebook
 from helpers.publish.refresh import execute
-from tests.publish.making import code, notebook, png64
+from tests.publish.making import code, experiment, notebook, png64
 
 
 def sources(edition):
-    return [cell.source.strip() for cell in edition.cells]
+    return [cell.source.strip() for cell in edition.cells if cell.id != "edition-line"]
 
 
 @pytest.mark.parametrize(
@@ -70,13 +70,36 @@ def test_tagged_cells_attachments_and_metadata_do_not_leak():
     whole.metadata.widgets = {"state": "SECRET"}
     questions = make_edition(whole, "questions")
     assert "SECRET" not in json.dumps(questions)
-    assert list(questions.cells[0].attachments) == ["keep.png"]
-    assert len(make_edition(whole, "answers").cells[1].attachments) == 2
+    assert list(questions.cells[-1].attachments) == ["keep.png"]
 
 
-def test_answers_are_folded_even_if_they_were_saved_open():
-    answers = make_edition(notebook("task", "## Worked answer", "text", "## Next"), "answers")
-    assert [cell.metadata.get(FOLDED) for cell in answers.cells] == [None, True, None, None]
+@pytest.mark.parametrize("edition", ["answers", "questions"])
+@pytest.mark.parametrize(
+    ("cells", "above", "below"),
+    [
+        (["# Title", "text"], ["# Title"], ["text"]),
+        (["Title\n===\n\ntext"], ["Title\n==="], ["text"]),
+        (["logo", "# Title"], ["logo", "# Title"], []),
+        (["## Part", "# Late"], [], ["## Part", "# Late"]),
+    ],
+)
+def test_the_edition_is_named_under_the_title(edition, cells, above, below):
+    once = make_edition(notebook(*cells), "answers")
+    made = make_edition(once, edition)  # the old line must go
+    texts = [cell.source for cell in made.cells]
+    assert texts.pop(len(above)).startswith(f"**{edition.capitalize()} edition.**")
+    assert texts == above + below
+    assert len({cell.id for cell in made.cells}) == len(made.cells)
+
+
+@pytest.mark.parametrize("edition", ["answers", "questions"])
+def test_an_experiment_is_left_for_the_student_to_run(edition):
+    whole = notebook(code("lesson()", "shown"), *experiment())
+    _, lesson, run, notice = make_edition(whole, edition).cells
+    assert lesson == whole.cells[0]
+    assert (run.source, run.outputs, run.execution_count) == ("EXPERIMENT()", [], None)
+    assert notice == whole.cells[2]
+    assert whole.cells[1].outputs
 
 
 def test_short_leaves_out_going_further_and_nothing_else():
@@ -84,10 +107,16 @@ def test_short_leaves_out_going_further_and_nothing_else():
     assert sources(make_edition(whole, "answers", short=True)) == ["## Task", "## Take-aways"]
 
 
+def code_of(edition):
+    return [cell.source for cell in edition.cells if cell.cell_type == "code"]
+
+
 @pytest.mark.parametrize("path", course_notebooks(), ids=lambda path: path.stem)
 def test_the_questions_edition_runs_and_its_checks_answer(path, tmp_path):
     questions = nbformat.from_dict(make_edition(read_notebook(path), "questions"))
     nbformat.validate(questions)
+    answers = make_edition(read_notebook(path), "answers")
+    assert code_of(answers) == code_of(questions)  # so one run speaks for both
     execute(questions, tmp_path)
     checks = [cell for cell in questions.cells if cell.source.startswith("check(")]
     assert len(checks) >= 3

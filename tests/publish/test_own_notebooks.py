@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from helpers.publish.cli import main
 from helpers.publish.notebooks import MAX_BYTES
-from tests.publish.making import code, png, png64, save, shown
+from tests.publish.making import code, experiment, figure, png, png64, save, shown
 
 ANSWER = ["## Worked answer", "SECRET"]
 
@@ -126,7 +126,78 @@ def test_pictures_tables_and_tracebacks_are_shown(tmp_path):
             s in seen for s in ["prose cell", "column", "ZeroDivisionError: division by zero"]
         )
     copy = nbformat.read(tmp_path / "out" / "answers" / "a.ipynb", 4)
-    assert copy.cells[1].source.count("attachment:") == 2  # so that the copy can go anywhere
+    assert copy.cells[2].source.count("attachment:") == 2  # so that the copy can go anywhere
+
+
+def test_a_figure_has_its_description_and_width_and_nothing_more(tmp_path):
+    released = shown("text/html", f'<img alt="old" src="data:image/png;base64,{png64()}">')
+    cells = [code("plot()", *figure('a < "b"'), released)]
+    page, pdf, text = build(save(tmp_path / "a.ipynb", *cells))
+    assert [(i["alt"], i.get("width")) for i in page("img")] == [('a < "b"', "123"), ("old", None)]
+    assert pdf.pages[0].images
+    assert not re.search("FINGERPRINT|CAPTION|plain", page.main.get_text() + text)
+
+
+def test_an_experiment_is_printed_only_with_the_answers(tmp_path):
+    hint = "<details><summary>Hint</summary>\n\nHINT\n\n</details>"
+    path = save(tmp_path / "a.ipynb", "LESSON", hint, *experiment(), *ANSWER)
+    page, pdf, text = build(path)
+    for seen in (page.main.get_text(), text):
+        assert all(word in seen for word in ["EXPERIMENT", "RESULT", "What to notice", "NOTICE"])
+    assert [tag.text.strip() for tag in page.select("[open] summary")] == ["What to notice"]
+    sizes = {}
+    pdf.pages[0].extract_text(
+        visitor_text=lambda text, _, __, ___, size: sizes.update(dict.fromkeys(text.split(), size))
+    )
+    assert sizes["NOTICE"] == sizes["LESSON"] > sizes["HINT"]
+
+    assert handouts(path, "--edition", "questions") == 0
+    sheet = pypdf.PdfReader(tmp_path / "out/questions/a.pdf").pages[0].extract_text()
+    for seen in (sheet, (tmp_path / "out/questions/a.html").read_text("utf-8")):
+        assert "LESSON" in seen
+        assert not re.search("EXPERIMENT|RESULT|NOTICE", seen)
+
+
+def test_print_omits_checks_and_repeats_of_the_generator(tmp_path):
+    cells = [code(f"rng = np.random.default_rng(SEED)\n{name}(rng)") for name in ("one", "two")]
+    cells.append(code('check(\n    "1.5",\n    {"A": ...},\n)', "not attempted"))
+    _, _, text = build(save(tmp_path / "a.ipynb", *cells))
+    assert [text.count(s) for s in ("default_rng", "(rng)", "check", "attempted")] == [1, 2, 0, 0]
+
+
+@pytest.mark.parametrize("keeps_tags", [True, False])
+def test_an_answers_notebook_fed_back_does_not_leak(tmp_path, capsys, keeps_tags):
+    cells = ["# Task", code("x = 1"), *ANSWER, code("SECRET", "SECRET"), "## Next"]
+    build(save(tmp_path / "a.ipynb", *cells))
+    first, again = (nbformat.read(tmp_path / "out/answers/a.ipynb", 4) for _ in range(2))
+    if not keeps_tags:
+        again.cells[3].metadata.pop("tags")
+    nbformat.write(again, tmp_path / "b.ipynb")
+    assert handouts(tmp_path / "b.ipynb") == 0
+    assert not capsys.readouterr().err
+    for name in ("b.html", "b_questions.ipynb"):
+        text = (tmp_path / "out/questions" / name).read_text("utf-8")
+        assert "Next" in text
+        assert not re.search("SECRET|Answers edition", text)
+    assert (tmp_path / "out/answers/b.html").read_text("utf-8").count("Worked answer") == 1
+    assert nbformat.read(tmp_path / "out/answers/b.ipynb", 4) == first
+
+
+def test_a_cell_that_needs_an_answers_code_gets_a_warning(tmp_path, capsys):
+    cells = [
+        code("import math\ndef stub(): ..."),
+        "## Worked answer",
+        code("import math, os\ndef stub(): return 1\nx = y = 2"),
+        code("print(x)"),
+        "## Next",
+        code("%time pass\nprint(stub(), os)"),
+        code("def f(): return x"),
+        code("def g(x): return math.sqrt(x)\ny = 3\nprint(y)"),
+        code("fill in = ???"),
+    ]
+    assert handouts(save(tmp_path / "a.ipynb", *cells), "--edition", "answers") == 0
+    warned = re.findall(r"cell (\d) needs (.*) from an answer", capsys.readouterr().err)
+    assert warned == [("6", "os, stub"), ("7", "x")]
 
 
 def test_long_lines_stay_on_the_page(tmp_path):

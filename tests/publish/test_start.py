@@ -17,7 +17,10 @@ def test_answers_arrive_beside_a_students_work_and_nothing_is_overwritten(tmp_pa
     assert mine.read_text() == "my work"
     assert len(list(folder.iterdir())) == 10
     for source in course_notebooks():
-        assert nbformat.read(folder / source.name, 4) == nbformat.read(source, 4)
+        copy = nbformat.read(folder / source.name, 4)
+        nbformat.validate(copy)
+        blocks = [cell for cell in copy.cells if "<b>Worked answer</b></summary>" in cell.source]
+        assert len(blocks) == source.read_text("utf-8").count("# Worked answer") > 0
 
 
 def test_a_file_in_place_of_the_folder(tmp_path, capsys):

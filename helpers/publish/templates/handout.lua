@@ -50,24 +50,35 @@ local function Table(element)
   if #element.colspecs > 7 then return between("#fitted[", pandoc.Blocks(element), "]") end
 end
 
+local KINDS = { answer = "answer", details = "hint", opened = "opened" }
+
 local function Div(div)
   if div.classes:includes("summary") then return nil end
   if div.classes:includes("sticky") then return between("#block(sticky: true)[", div.content, "]") end
-  local is_answer = div.classes:includes("answer")
-  if not (is_answer or div.classes:includes("details")) then
+  local kind = KINDS[div.classes[1]]
+  if not kind then
     return div.content:map(function(b) return b.t == "Plain" and pandoc.Para(b.content) or b end)
   end
 
-  local label = pandoc.Inlines(is_answer and "Worked answer" or "Details")
+  local label = pandoc.Inlines(kind == "answer" and "Worked answer" or "Details")
   local first = div.content[1]
   if first and first.t == "Div" and first.classes:includes("summary") then
     label = pandoc.utils.blocks_to_inlines(div.content:remove(1).content)
   end
-  local heading, kind = pandoc.Blocks(pandoc.Plain(label)), is_answer and "answer" or "hint"
+  local heading = pandoc.Blocks(pandoc.Plain(label))
+  if for_print and kind == "opened" then
+    -- On paper this is ordinary text, with its label run in.
+    if not div.content[1] or div.content[1].t ~= "Para" then div.content:insert(1, pandoc.Para({})) end
+    local stop = pandoc.utils.stringify(label):find("%p$") and "" or "."
+    div.content[1].content = pandoc.Inlines({ pandoc.Strong(label .. { pandoc.Str(stop) }), pandoc.Space() })
+      .. div.content[1].content
+    return div.content
+  end
   if for_print then
     return between("#" .. kind .. "[", heading .. { pandoc.RawBlock("typst", "][") } .. div.content, "]")
   end
-  return between('<details class="' .. kind .. '">', between("<summary>", heading, "</summary>") .. div.content, "</details>")
+  local start = ('<details class="%s"%s>'):format(kind, kind == "opened" and " open" or "")
+  return between(start, between("<summary>", heading, "</summary>") .. div.content, "</details>")
 end
 
 local function is(block, class)
@@ -84,7 +95,7 @@ local function keep_together(blocks)
     if block.t == "Header" or block.t == "Div" then
       to_hint = math.huge
     end
-    local sticks = to_hint <= 3
+    local sticks = to_hint <= 2
       or (is(block, "details") and is(following, "python"))
       or (is(block, "python") and is(following, "output"))
     if sticks then blocks[index] = pandoc.Div(block, { class = "sticky" }) end

@@ -20,7 +20,7 @@
 }
 
 #let picture(path, description, pixels) = block(width: 100%, breakable: false, layout(page => {
-  let wanted = if pixels > 0 { pixels * 0.57pt } else { measure(image(path, alt: description)).width }
+  let wanted = if pixels > 0 { pixels * 0.53pt } else { measure(image(path, alt: description)).width }
   let width = calc.min(wanted, page.width)
   let height = measure(image(path, alt: description, width: width)).height
   align(center, image(path, alt: description, width: width * calc.min(1, 20cm / height)))
@@ -33,7 +33,7 @@
   let is-output = language == "output"
   block(
     width: 100%,
-    breakable: source.split("\n").len() > 14 or source.len() > 1500,
+    breakable: source.split("\n").len() > 7 or source.len() > 1500,
     inset: (x: 6pt, y: if is-output { 1pt } else { 6pt }),
     above: if is-output { 0.7em } else { 0.95em },
     below: 0.95em,
@@ -46,8 +46,8 @@
 #let answer(label, body) = block(
   width: 100%,
   inset: (left: 10pt, y: 2pt),
-  above: 1.2em,
-  below: 1.4em,
+  above: 1.1em,
+  below: 1.2em,
   stroke: (left: 1.6pt + accent),
   {
     block(sticky: true, below: 0.8em, text(fill: accent, weight: "bold", smallcaps(label)))
@@ -66,7 +66,7 @@
   set par(justify: true, leading: 0.6em, spacing: 0.95em)
   set page(
     paper: "a4",
-    margin: (x: 2.4cm, top: 2.5cm, bottom: 2.3cm),
+    margin: (x: 2.3cm, top: 2.1cm, bottom: 1.9cm),
     header: context if not (details.booklet and here().page() == 1) {
       set text(size: 9pt, fill: muted)
       grid(columns: (1fr, auto), column-gutter: 2em, details.course, details.edition)
@@ -84,7 +84,7 @@
   show heading.where(level: 2): set text(size: 15pt)
   show heading.where(level: 3): set text(size: 12.5pt)
   show heading.where(level: 4): set text(fill: black)
-  set table(stroke: (_, y) => (bottom: 0.4pt + luma(170)), inset: 5pt)
+  set table(stroke: (_, y) => (bottom: 0.4pt + luma(170)), inset: (x: 6pt, y: 3.5pt))
   show table: set par(justify: false)
   show table: set text(size: 9.5pt)
   show table.cell: set align(left)
