@@ -11,6 +11,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from helpers.errorbars import Estimate, errorbar_str, estimate_mean
+from helpers.internal.arguments import Array, as_number
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,24 +25,52 @@ class Coverage:
     n_silent_misses: int
 
     def __repr__(self) -> str:
-        covered = errorbar_str(100 * self.covered.value, 100 * self.covered.std_err)
-        text = (
-            f"±2 standard errors covered the truth in ({covered})% of {self.n_repeats:,} repeats."
-        )
+        share = errorbar_str(100 * self.covered.value, 100 * self.covered.std_err)
+        # When the repeats all agree, their standard error of zero would claim too much.
+        how_many = {0: "all", self.n_repeats: "none of"}.get(self.n_misses, f"({share})% of")
+        text = f"±2 standard errors covered the truth in {how_many} {self.n_repeats:,} repeats."
         if self.n_caveats:
-            text += (
-                f"\nRepeats with a caveat: {self.n_caveats:,}. "
-                f"Misses with none: {self.n_silent_misses:,} of {self.n_misses:,}."
-            )
+            text += f"\n{self.n_caveats:,} repeat{'s' * (self.n_caveats > 1)} had a caveat."
+            if self.n_misses:
+                silent = (
+                    f"{self.n_silent_misses:,} had no caveat"
+                    if self.n_silent_misses
+                    else "all had a caveat"
+                )
+                text += f" Of the {self.n_misses:,} that missed, {silent}."
         return text
 
 
 def coverage(estimates: Iterable[Estimate], truth: float) -> Coverage:
     """Score the error bars from repeats of one experiment against the true answer."""
-    rows = [(abs(e.value - truth) > 2 * e.std_err, e.caveat is not None) for e in estimates]
-    misses, warns = np.array(rows).T
+    repeats = list(estimates)
+    values, errors = values_and_errors(repeats)
+    truth = as_number(truth, "truth")
+    if len(repeats) == 1:
+        raise ValueError("There is only one estimate: coverage needs many repeats.")
+    if np.ptp(values) == np.ptp(errors) == 0:
+        raise ValueError(
+            f"All {len(repeats):,} repeats are identical. Was the same seed used for each? "
+            "Make one generator, rng = np.random.default_rng(seed), and pass it to them all."
+        )
+    misses = np.abs(values - truth) > 2 * errors
+    warns = np.array([e.caveat is not None for e in repeats])
     counts = (int(flags.sum()) for flags in (misses, warns, misses & ~warns))
-    return Coverage(estimate_mean(~misses), len(rows), *counts)
+    return Coverage(estimate_mean(~misses), len(repeats), *counts)
+
+
+def values_and_errors(repeats: Sequence[Estimate]) -> Array:
+    """Shape (2, n), from n estimates of one number."""
+    if not len(repeats):
+        raise ValueError("There are no estimates: pass a list with one from each repeat.")
+    if any(np.size(e.value) != 1 for e in repeats):
+        raise ValueError(
+            "Each estimate must be of one number: choose one, as in lambda w: w[:, 0]."
+        )
+    pairs = np.reshape([(e.value, e.std_err) for e in repeats], (-1, 2))
+    if n_bad := np.sum(~np.isfinite(pairs).all(axis=1)):
+        raise ValueError(f"{n_bad:,} of the {len(pairs):,} estimates are NaN or infinite.")
+    return pairs.T
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -69,7 +98,7 @@ def _html_table(lines: list[list[str]], notes: list[str]) -> str:
         cells = ""
         for text in line:
             # Words may wrap in a narrow window, but a number stays beside its error bar.
-            is_number = tag == "td" and not re.search(r"[^\W\d_]{2}", text)
+            is_number = tag == "td" and bool(re.fullmatch(r"[-+\d\s.,e±%*()]+", text))
             style = "text-align: left" + "; white-space: nowrap" * is_number
             cells += f'<{tag} style="{style}">{html.escape(text)}</{tag}>'
         return f"<tr>{cells}</tr>\n"

@@ -15,10 +15,26 @@ from tests.notebooks import test_structure
 ROOT = Path(__file__).parents[2]
 CELLS = [
     "import numpy as np\nfrom helpers import estimate_mean\n"
-    "from helpers.course import examples, figures, slider\n"
+    "from helpers.course import examples, figures, slider, table\n"
+    "from helpers.course.figures.style import panels\n"
     "x = 1 + np.random.default_rng(0).exponential(size=1000)",
     "print(estimate_mean(x))",
     "figures.samples_and_density(x, examples.Tail(1))",
+    "table(['mean'], [[estimate_mean(x)]])",
+    "with panels('Dots.') as axes:\n"
+    "    axes.scatter(x[:500], x[500:], label='kept')\n"
+    "    axes.set(xlabel='first', ylim=(0, 9))",
+]
+# (cell, old, new). Only the last changes nothing but pixels.
+CHANGES = [
+    (1, "(x)", "(x + 0.001)"),
+    (2, "(x,", "(x * 1.01,"),
+    (3, "(x)", "(x + 0.001)"),
+    (4, "first", "second"),
+    (4, "kept", "rejected"),
+    (4, "(0, 9)", "(20, 29)"),
+    (4, "x[500:]", "x[:499:-1]"),
+    (4, "label='kept'", "label='kept', alpha=0.5"),
 ]
 
 
@@ -39,14 +55,14 @@ def test_a_second_refresh_changes_nothing(stored):
     assert stored.read_bytes() == first
 
 
-def test_nbval_fails_just_the_changed_estimate_and_the_figure_of_changed_data(stored, tmp_path):
+def test_nbval_fails_just_the_cells_whose_numbers_or_words_changed(stored, tmp_path):
     notebook = read_notebook(stored)
-    changed = [
-        nbformat.from_dict(cell | {"id": f"changed-{cell.id}"}) for cell in notebook.cells[1:3]
-    ]
-    changed[0].source = changed[0].source.replace("(x)", "(x + 0.001)")
-    changed[1].source = changed[1].source.replace("(x,", "(x * 1.01,")
-    notebook.cells += changed
+    n_unchanged = len(notebook.cells)
+    for k, (index, old, new) in enumerate(CHANGES):
+        cell = notebook.cells[index]
+        assert old in cell.source
+        edits = {"id": f"changed-{k}", "source": cell.source.replace(old, new)}
+        notebook.cells.append(nbformat.from_dict(cell | edits))
     nbformat.write(notebook, tmp_path / "changed.ipynb")
     command = [
         sys.executable,
@@ -60,7 +76,8 @@ def test_nbval_fails_just_the_changed_estimate_and_the_figure_of_changed_data(st
     ]
     done = subprocess.run([*command, tmp_path], cwd=ROOT, capture_output=True, text=True)
     verdicts = [line.split()[2] for line in done.stdout.splitlines() if line.endswith("%]")]
-    assert verdicts == ["PASSED"] * 4 + ["FAILED"] * 2, done.stdout
+    assert verdicts == ["PASSED"] * n_unchanged + ["FAILED"] * 7 + ["PASSED"], done.stdout
+    assert "caused an exception" not in done.stdout
 
 
 def test_stripped_outputs_fail(stored):

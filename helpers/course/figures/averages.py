@@ -6,71 +6,90 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
+from helpers.course.figures.ranges import density, histogram
 from helpers.course.figures.style import (
     ESTIMATE,
     FAILURE,
     GREY,
     PALE_BLUE,
     TRUTH,
-    histogram,
     listed,
+    mark_truth,
     panels,
     series,
 )
+from helpers.course.reports import values_and_errors
 from helpers.errorbars import Estimate
 from helpers.internal.arguments import Array
+
+Answers = Mapping[str, Estimate | float | None]
 
 UNSEEN = {"facecolor": "#F2BE96", "edgecolor": FAILURE["color"], "hatch": "////", "linewidth": 0}
 
 
 def repeated_bars(
-    repeats: Sequence[Estimate], truth: float, limits: tuple[float, float] | None = None
+    repeats: Sequence[Estimate],
+    truth: float | None = None,
+    limits: tuple[float, float] | None = None,
 ) -> None:
     """One bar of ±2 standard errors for each repeat of an experiment."""
-    values, errors = np.array([(e.value, 2 * e.std_err) for e in repeats]).T
-    misses, index = np.abs(values - truth) > errors, np.arange(1, len(values) + 1)
+    values, errors = values_and_errors(repeats) * [[1], [2]]
+    index = np.arange(1, len(values) + 1)
+    if truth is None:
+        misses, title = np.zeros(len(values), dtype=bool), f"{len(values)} repeats"
+    else:
+        misses = np.abs(values - truth) > errors
+        title = f"{misses.sum()} of {len(values)} bars miss"
     with panels("An error bar for each repeat of one experiment.") as axes:
-        axes.axhline(truth, **TRUTH, label="true mean")
+        mark_truth(axes.axhline, truth)
         for chosen, style, width, label in [
             (~misses, ESTIMATE | {"markersize": 2.2}, 0.6, "covers it"),
             (misses, FAILURE, 1.6, "misses it"),
         ]:
             low, high = (values - errors)[chosen], (values + errors)[chosen]
             axes.vlines(index[chosen], low, high, color=style["color"], linewidth=width)
-            axes.plot(index[chosen], values[chosen], **style, linestyle="", label=label)
+            axes.plot(
+                index[chosen],
+                values[chosen],
+                **style,
+                linestyle="",
+                label=None if truth is None else label,
+            )
+        axes.locator_params(axis="x", integer=True)
         axes.set(xlabel="repeat", ylabel="mean ± 2 standard errors", ylim=limits)
-        axes.set(title=f"{misses.sum()} of {len(values)} bars miss", xlim=(0, len(values) + 1))
+        axes.set(title=title, xlim=(0, len(values) + 1))
 
 
-def error_against_size(sizes: Array, errors: Array, sd: float) -> None:
+def error_against_size(sizes: Array, errors: Array, sd: float | None = None) -> None:
     """`errors` has a row for each repeat and a column for each sample size."""
-    with panels(
-        "The error of each run, and the standard error, against the number of samples."
-    ) as axes:
+    with panels("The error of each run against the number of samples, on log axes.") as axes:
         dots = ESTIMATE | {"markersize": 2.5, "alpha": 0.45, "markeredgewidth": 0}
-        x = np.tile(sizes, len(errors))
-        axes.loglog(x, np.abs(errors).ravel(), **dots, linestyle="", label="error of one run")
-        axes.loglog(sizes, sd / np.sqrt(sizes), **TRUTH, label="standard error")
-        axes.set(xlabel="number of samples S", ylabel="|estimate − truth|", ylim=(1e-5, 1))
+        x, y = (part.ravel() for part in np.broadcast_arrays(sizes, np.abs(errors)))
+        shown = y > 1e-12 * np.nanmax(y)  # a log axis has no place for an exact hit
+        axes.loglog(x[shown], y[shown], **dots, linestyle="", label="error of one run")
+        if sd is not None:
+            axes.loglog(sizes, sd / np.sqrt(sizes), **TRUTH, label="standard error")
+        axes.set(xlabel="number of samples S", ylabel="|estimate − truth|")
         axes.grid(color="0.9")
 
 
 def estimates(
-    quantities: Mapping[str, tuple[float, Mapping[str, Estimate | float | None]]],
+    quantities: Mapping[str, Answers | tuple[float | None, Answers]],
     log_scale: Sequence[str] = (),
 ) -> None:
-    """A panel for each quantity, given as {axis label: (truth, {method: its estimate})}."""
-    methods = list(next(iter(quantities.values()))[1])
+    """A panel for each {axis label: answers, or (truth, answers)}: {method: its estimate}."""
+    pairs = {k: (None, v) if isinstance(v, Mapping) else v for k, v in quantities.items()}
+    methods = list(dict.fromkeys(method for _, found in pairs.values() for method in found))
     with panels(
         f"Each method's answer for: {'; '.join(quantities)}.",
         columns=len(quantities),
         height=1.25 + 0.32 * len(methods),
         sharey=True,
     ) as all_axes:
-        for axes, (label, (truth, found)) in zip(listed(all_axes), quantities.items(), strict=True):
-            axes.axvline(truth, **TRUTH, label="exact")
+        for axes, (label, (truth, found)) in zip(listed(all_axes), pairs.items(), strict=True):
+            mark_truth(axes.axvline, truth, "exact")
             for row, method in enumerate(methods):
-                answer = found[method]
+                answer = found.get(method)
                 if isinstance(answer, Estimate):
                     bar = {"xerr": 2 * answer.std_err, "capsize": 3, "linestyle": ""}
                     axes.errorbar(answer.value, row, **bar, **ESTIMATE, label="± 2 standard errors")
@@ -103,7 +122,7 @@ def central_limit(rows: Mapping[str, Array], sizes: Sequence[int]) -> None:
                 averages = samples[:, :size].mean(axis=1)
                 axes.stairs(*histogram(averages), fill=True, color=PALE_BLUE, label="averages")
                 gaussian = stats.norm(samples.mean(), samples.std() / np.sqrt(size))
-                x = np.linspace(*gaussian.interval(0.999), 200)
+                x = gaussian.mean() + gaussian.std() * np.linspace(-3.3, 3.3, 200)
                 axes.plot(x, gaussian.pdf(x), **TRUTH, label="Gaussian with sd σ/√S")
                 axes.set(title=f"{name}, S = {size}", yticks=[])
                 axes.locator_params(axis="x", nbins=4)
@@ -126,9 +145,10 @@ def error_against_dimension(dimensions: ArrayLike, errors: Mapping[str, ArrayLik
 def unvisited(integrand: Callable[[Array], Array], samples: Array, label: str) -> None:
     """The curve whose area is the answer, with the part that no sample reached shaded."""
     low, high = np.min(samples), np.max(samples)
-    x = np.linspace(2 * low - high, 2 * high - low, 3001)
-    with np.errstate(all="ignore"):  # x may stray outside the support
-        y = np.nan_to_num(integrand(x), posinf=0, neginf=0)
+    if low == high:
+        raise ValueError("The samples are all the same, so they have no range to look beyond.")
+    x = np.linspace(2 * low - high, 2 * high - low, 3000)  # so that no point ties with an end
+    y = np.nan_to_num(density(integrand, x), posinf=0, neginf=0)
     sides = [side for side in (x < low, x > high) if y[side].any()]
     tail_height = max((np.abs(y[side]).max() for side in sides), default=np.inf)
     is_thin = tail_height < 0.2 * np.abs(y).max()
@@ -143,18 +163,16 @@ def unvisited(integrand: Callable[[Array], Array], samples: Array, label: str) -
             for side in sides:
                 axes.fill_between(x[side], y[side], **UNSEEN)
             axes.set(ylabel=label)
-        top = 2 * tail_height if is_thin else np.abs(y).max()
+        top = 2 * tail_height if is_thin else (np.abs(y).max() or 1)
         floor = max(min(y.min(), 0), -top)
         # One tick to a pixel is as many as can be seen.
         ticks = np.unique(np.round(np.ravel(samples) / (x[1] - x[0]))) * (x[1] - x[0])
         strip = floor - 0.2 * top, floor - 0.07 * top
         axes.vlines(ticks, *strip, color=ESTIMATE["color"], linewidth=0.6, label="samples")
         for side in sides:
-            place = (
-                x[side].mean(),
-                max(0, y[side][side.sum() // 4 : -side.sum() // 4].max()) + 0.1 * top,
-            )
+            middle = side & (np.abs(x - x[side].mean()) < (high - low) / 4)
+            place = x[side].mean(), y[middle].max(initial=0) + 0.1 * top
             axes.text(*place, "no sample here", ha="center", color=FAILURE["color"])
         axes.set(xlabel="x", xlim=x[[0, -1]])
-        if is_thin:
-            axes.set(title="The same, magnified", ylim=(floor - 0.25 * top, top))
+        axes.set(title="The same, magnified" if is_thin else "")
+        axes.set(ylim=(floor - 0.25 * top, top if is_thin else 1.25 * top))

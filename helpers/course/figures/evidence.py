@@ -1,7 +1,6 @@
 """Figures about comparing models."""
 
 import numpy as np
-from matplotlib.ticker import NullFormatter
 
 from helpers.course.figures.style import (
     BLUE,
@@ -10,16 +9,19 @@ from helpers.course.figures.style import (
     GREY,
     LAPLACE,
     TRUTH,
+    mark_truth,
     panels,
 )
 from helpers.internal.arguments import Array
 
 
-def naive_and_shifted(offsets: Array, naive: Array, shifted: Array, truth: float) -> None:
+def naive_and_shifted(
+    offsets: Array, naive: Array, shifted: Array, truth: float | None = None
+) -> None:
     with panels(
         "A posterior probability, calculated in two ways, as every activation is shifted."
     ) as axes:
-        axes.axhline(truth, **TRUTH, label="exact")
+        mark_truth(axes.axhline, truth, "exact")
         axes.plot(
             offsets[::2],
             shifted[::2],
@@ -30,8 +32,9 @@ def naive_and_shifted(offsets: Array, naive: Array, shifted: Array, truth: float
         )
         axes.plot(offsets, naive, **FAILURE, linestyle="", label="naive")
         failed = offsets[np.isnan(naive)]
-        axes.axvspan(failed.min(), failed.max(), color="0.93", zorder=0)
-        axes.text(failed.mean(), 0.3, "naive gives\n0/0", ha="center", color=FAILURE["color"])
+        if len(failed):
+            axes.axvspan(failed.min(), failed.max(), color="0.93", zorder=0)
+            axes.text(failed.mean(), 0.3, "naive gives\n0/0", ha="center", color=FAILURE["color"])
         axes.set(xlabel="constant added to every activation", ylabel="P(M₁ | D)", ylim=(0, 1.05))
         axes.invert_xaxis()
 
@@ -42,18 +45,23 @@ def model_posterior(thetas: Array, prior: Array, posterior: Array) -> None:
         hollow = {"facecolor": "white", "edgecolor": GREY, "hatch": "////"}
         axes.bar(places - 0.19, prior, 0.36, **hollow, label="prior")
         bars = axes.bar(places + 0.19, posterior, 0.36, color=BLUE, label="posterior")
-        axes.bar_label(bars, [f"{p:.2f}" if p >= 0.01 else f"{p:.0e}" for p in posterior], size=8.5)
-        axes.set_xticks(places, [f"{theta:.2f}" for theta in thetas])
-        axes.set(xlabel="model: probability of heads θ", ylabel="probability", ylim=(0, 1.08))
+        every = 1 + len(thetas) // 16  # as many labels as fit
+        if every == 1:
+            texts = [f"{p:.2f}" if p >= 0.01 else f"{p:.0e}" for p in posterior]
+            axes.bar_label(bars, texts, size=8.5)
+        axes.set_xticks(places[::every], [f"{theta:.2f}" for theta in thetas[::every]])
+        axes.set(xlabel="model: probability of heads θ", ylabel="probability", ymargin=0.1)
 
 
-def evidence_by_width(widths: Array, laplace: Array, exact: Array) -> None:
+def evidence_by_width(widths: Array, laplace: Array, exact: Array | None = None) -> None:
     with panels(
         "The log marginal likelihood against the prior's width, with a dot at each maximum."
     ) as axes:
         for values, style, label in [(exact, TRUTH, "exact"), (laplace, LAPLACE, "Laplace")]:
+            if values is None:
+                continue
             axes.plot(widths, values, **style, label=label)
             axes.plot(widths[np.argmax(values)], np.max(values), "o", color=style["color"])
-        axes.set(xscale="log", xlabel="prior standard deviation", ylabel="log p(D)")
-        axes.set_xticks([0.5, 1, 2, 4, 8], ["0.5", "1", "2", "4", "8"])
-        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.set_xscale("log", base=2)
+        axes.set(xlabel="prior standard deviation", ylabel="log p(D)")
+        axes.xaxis.set_major_formatter("{x:g}")

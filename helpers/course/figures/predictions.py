@@ -35,7 +35,7 @@ def o_ring_predictions(
         earlier = [(flights[:k] == flight).all(axis=1).sum() for k, flight in enumerate(flights)]
         heights = model.damage + (2 * model.damage - 1) * 0.055 * np.array(earlier)
         axes.plot(model.temperatures, heights, "^", color=GREY, markersize=4.5, label="a flight")
-        axes.set(xlabel="launch temperature (°F)", xlim=(28, 87))
+        axes.set(xlabel="launch temperature (°F)")
         if temperatures is None:
             axes.axvline(31, **REFERENCE, label="Challenger's launch, 31 °F")
             axes.set(ylabel="O-ring damage", ylim=(-0.3, 1.25))

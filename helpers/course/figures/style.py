@@ -3,7 +3,7 @@
 import base64
 import html
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -15,7 +15,6 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from helpers.course.figures.fingerprint import fingerprint
 from helpers.course.reports import show
-from helpers.internal.arguments import Array
 
 Style = dict[str, Any]
 
@@ -59,6 +58,8 @@ def panels(
     description: str, rows: int = 1, columns: int = 1, *, height: float = 3.0, **options: Any
 ) -> Iterator[Any]:
     """Yield axes to draw on, then show the figure with the description as its caption."""
+    if not (rows and columns):
+        raise ValueError("There is nothing to plot.")
     with matplotlib.style.context(["default", SETTINGS]):
         figure = Figure(figsize=(WIDTH, height), dpi=DPI, layout="constrained")
         FigureCanvasAgg(figure)
@@ -108,27 +109,7 @@ def listed(axes: Any) -> list[Any]:
     return list(np.atleast_1d(axes))
 
 
-def histogram(samples: Array, n_bins: int = 40) -> tuple[Array, Array]:
-    """Heights, as a density, and edges. A few far values do not squeeze the rest into one bar."""
-    values = np.unique(samples)
-    gaps = np.diff(values)
-    if len(gaps) and gaps.max() > (values[-1] - values[0]) / 400:
-        step = gaps[gaps > 1e-9 * gaps.max()].min()
-        on_lattice = np.allclose(gaps / step, np.round(gaps / step), rtol=0, atol=1e-6)
-    else:
-        step, on_lattice = 0, False
-    low, high = bulk(samples)
-    if on_lattice and high - low < 400 * step:  # bars must hold equally many possible values
-        width = step * np.ceil((high - low + step) / step / n_bins - 1e-6)
-        edges = np.arange(low - step / 2, high + width, width)
-    else:
-        edges = np.histogram_bin_edges(samples, n_bins, (low, high))
-    return np.histogram(samples, edges)[0] / (np.size(samples) * np.diff(edges)), edges
-
-
-def bulk(values: Array) -> tuple[float, float]:
-    """The range of the values, less any that lie far outside the middle 98%."""
-    low, high = np.quantile(values, [0.01, 0.99], method="nearest")
-    reach = (high - low) / 4 or np.inf
-    near = values[(values >= low - reach) & (values <= high + reach)]
-    return near.min(), near.max()
+def mark_truth(draw_line: Callable[..., Any], truth: Any, label: str = "true mean") -> None:
+    """A line, from `axhline` or `axvline`, at the truth if it is known."""
+    if truth is not None:
+        draw_line(truth, **TRUTH, label=label)
