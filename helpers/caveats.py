@@ -128,7 +128,8 @@ def remembered_start(z: Array, ess: float) -> str | None:
 def for_independent_samples(z: Array) -> str | None:
     if not (doubt := all_equal(z) or few_terms(z, MIN_TERMS)):
         return correlated(z)
-    if z.any() and len(z) > 10 * MIN_TERMS:
+    is_yes_or_no = ((z == z.min()) | (z == z.max())).all()
+    if len(z) > 10 * MIN_TERMS and not is_yes_or_no:
         return (
             f"{doubt}: if a rare event decides it, {MORE}. If a heavy tail does, that will not "
             "help: average a log, or use importance sampling from a proposal with heavier tails."

@@ -98,6 +98,7 @@ def mean_autocovariance(*groups: Array) -> Array:
     for chains in (group[k : k + rows] for group in groups for k in range(0, len(group), rows)):
         amplitude = np.abs(fft.rfft(chains - chains.mean(axis=1, keepdims=True), padded))
         power += np.einsum("ij,ij->j", amplitude, amplitude)
+        del amplitude  # or a long chain's would still be held during the next FFT
     return fft.irfft(power, padded)[:n] / sum(group.size for group in groups)
 
 

@@ -110,7 +110,7 @@ def test_metropolis(log_target, g, truth, run, advice):
 
 def test_plain_averages():
     rng = np.random.default_rng(0)
-    assert "if a rare event decides it, draw ten" in estimate_mean(rng.random(2000) < 0.005).caveat
+    assert "wanted): draw ten times" in estimate_mean(rng.random(2000) < 0.005).caveat
     assert estimate_mean(rng.random(20_000) < 0.005).caveat is None
     heavy = stats.pareto(1.5)
     assert "average a log, or use importance" in estimate_mean(heavy.rvs(2000, rng)).caveat
