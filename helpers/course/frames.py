@@ -17,6 +17,7 @@ Drawing = Callable[[int], str]  # from the number of steps taken; what never mov
 WIDTH, HEIGHT = 700, 350
 MAIN, SIDE = (58, 12, 340, 262), (468, 12, 218, 262)  # left, top, width and height
 UPPER, LOWER = (468, 12, 218, 106), (468, 168, 218, 106)
+EARLY = 30  # steps drawn on shorter axes, so that a single repeat or sample can be seen
 VERDICT = {True: ("o", BLUE), False: ("x", FAILURE["color"])}
 
 
@@ -127,14 +128,13 @@ def _trace(steps: MetropolisSteps) -> Drawing:
     total, states = len(steps.u), steps.states
     margin = 0.03 * np.ptp(steps.scene.limits[0])
     limits = (states.min() - margin, states.max() + margin)
-    # The axis starts short, so that the first repeats can be seen as flat stretches.
-    panels = [Panel(*UPPER, (0, end), limits) for end in (min(30, total), total)]
+    panels = [Panel(*UPPER, (0, end), limits) for end in (min(EARLY, total), total)]
     axes = [panel.axes("step", "state x") for panel in panels]
 
     def draw(n: int) -> str:
-        panel = panels[n > 30]
+        panel = panels[n > EARLY]
         trace = panel.line(np.arange(n + 1), states[: n + 1], BLUE, 1.2)
-        return axes[n > 30] + trace + panel.marks(n, states[n], "o", BLUE, 2.5)
+        return axes[n > EARLY] + trace + panel.marks(n, states[n], "o", BLUE, 2.5)
 
     return draw
 
@@ -153,16 +153,17 @@ def _histogram(steps: Recording, box: tuple[int, int, int, int], k: int, label: 
         return np.histogram(samples if samples.ndim == 1 else samples[:, k], edges)[0]
 
     final = counts(None)
-    top = 1.05 * max(5, final.max(), final.sum() * width * density.max())
-    panel = Panel(*box, grid[[0, -1]], (0, top))
-    fixed = panel.axes(label, "samples per bar")
+    used = np.r_[low, high, edges[:-1][final > 0], edges[1:][final > 0]]
+    limits = (used.min() - width, used.max() + width)
+    tops = [max(5, c.max(), c.sum() * width * density.max()) for c in (counts(EARLY), final)]
+    panels = [Panel(*box, limits, (0, 1.05 * top)) for top in tops]
+    axes = [panel.axes(label, "samples per bar") for panel in panels]
 
     def draw(n: int) -> str:
-        bars = counts(n)
-        outline = panel.line(
-            edges.repeat(2), np.r_[0, bars.repeat(2), 0], GREY, 0.5, fill=PALE_BLUE
-        )
-        return outline + panel.line(grid, bars.sum() * width * density, "black") + fixed
+        panel, bars = panels[n > EARLY], counts(n)
+        tops = np.r_[0, bars.repeat(2), 0]
+        outline = panel.line(edges.repeat(2), tops, GREY, 0.5, fill=PALE_BLUE)
+        return outline + panel.line(grid, bars.sum() * width * density, "black") + axes[n > EARLY]
 
     return draw
 

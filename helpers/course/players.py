@@ -6,7 +6,7 @@ from helpers.course.frames import WIDTH, Recording, picture, sentence
 from helpers.course.recordings import check_recorded
 from helpers.course.sliders import load_widgets
 
-INTERVAL = 80  # milliseconds a step
+INTERVAL = 70  # milliseconds a step
 
 
 def play(steps: Recording) -> None:
@@ -18,7 +18,7 @@ def play(steps: Recording) -> None:
     total, draw = len(steps.u), picture(steps)
     back = widgets.Button(description="Back", icon="step-backward", layout={"width": "6.5em"})
     forward = widgets.Button(description="Next step", icon="step-forward", layout={"width": "9em"})
-    timer = widgets.Play(max=total, interval=INTERVAL, show_repeat=False)
+    timer = widgets.Play(max=total, interval=INTERVAL, show_repeat=False, layout={"width": "7em"})
     step = widgets.IntSlider(
         max=total,
         description="Step",

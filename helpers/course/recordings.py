@@ -90,7 +90,7 @@ def record_rejection(
         )
     ratio = np.exp(log_ratio)
 
-    typical = np.quantile(draw(proposal, 200, rng=0), [0.05, 0.95])
+    typical = np.quantile(draw(proposal, 200, rng=0), [0.1, 0.9])
     scene = find_scene(target, np.append(x[u < ratio], typical), x)
     log_curve = log_c + q.density.or_zero(scene.axes[0])
     scene = scene.under(log_curve.max())

@@ -29,6 +29,11 @@ class Scene:
     def heights(self) -> Array:
         return np.exp(self.log_p - self.log_top)
 
+    @property
+    def peak(self) -> Array:
+        index = np.unravel_index(self.log_p.argmax(), self.log_p.shape)
+        return np.array([axis[i] for axis, i in zip(self.axes, index, strict=True)])
+
     def under(self, log_top: float) -> "Scene":
         """The same, with room for something taller."""
         return replace(self, log_top=max(log_top, self.log_top))

@@ -72,7 +72,7 @@ class Panel:
     def axes(self, x_label: str, y_label: str) -> str:
         left, bottom, middle = self.left, self.top + self.height, self.top + self.height / 2
         d, words = f"M{left} {self.top}V{bottom}h{self.width}", ""
-        for value, label in _ticks(self.x_limits, self.width // 55):
+        for value, label in _ticks(self.x_limits, self.width // 42):
             x = self.pixels(value, 0)[0, 0]
             d, words = d + f"M{x:.1f} {bottom}v4", words + text(x, bottom + 17, label)
         for value, label in _ticks(self.y_limits, max(3, self.height // 50)):

@@ -28,7 +28,7 @@ def first_steps(steps: RejectionSteps | MetropolisSteps) -> None:
         "The sampler's first proposals, drawn against the target. Each is accepted if its u is "
         f"below its ratio: {', '.join(verdicts)}.",
         columns=len(verdicts),
-        height=2.3,
+        height=2.2,
         sharex=True,
         sharey=True,
     ) as all_axes:
@@ -65,11 +65,12 @@ def _move(axes: Any, steps: MetropolisSteps, i: int) -> None:
         axes.contour(*scene.axes, scene.heights.T, CONTOURS, colors="black", linewidths=0.6)
         axes.plot([], [], **TRUTH, label="target")
         axes.plot(*steps.states[: i + 1].T, color=PALE_BLUE)
-        # Close in on these few steps, or their arrows would be too short to see.
-        seen = np.vstack([steps.states[0], steps.proposed[:N_PANELS]])
-        margin = 0.3 * np.ptp(seen, axis=0)
-        x_limits, y_limits = np.c_[seen.min(axis=0) - margin, seen.max(axis=0) + margin]
-        axes.set(xlabel="x₁", ylabel="x₂", xlim=x_limits, ylim=y_limits)
+        axes.set(xlabel="x₁", ylabel="x₂")
+    # Close in on these few steps and the peak, or the arrows would be too short to see.
+    seen = np.vstack([scene.peak, steps.states[0], *steps.proposed[:N_PANELS]])
+    margin = np.maximum(0.2 * np.ptp(seen, axis=0), 0.05 * np.ptp(scene.limits, axis=1))
+    limits = np.c_[seen.min(axis=0) - margin, seen.max(axis=0) + margin]
+    axes.set(**dict(zip(["xlim", "ylim"], limits, strict=False)))
     axes.plot(*ends[0], "s", color="black", markerfacecolor="none", label="current state x")
     colour = (ESTIMATE if steps.accepted[i] else FAILURE)["color"]
     arrow = {"arrowstyle": "-|>", "color": colour, "shrinkA": 3, "shrinkB": 3}
