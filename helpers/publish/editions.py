@@ -20,7 +20,7 @@ from helpers.publish.sections import pieces as pieces
 
 EDITIONS = {
     "answers": "**Answers edition.** Click on *Worked answer* under a task to open it.",
-    "questions": "**Questions edition.** It has hints and checks, but no answers.",
+    "questions": "**Questions edition.** It has no worked answers.",
 }
 
 

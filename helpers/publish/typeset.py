@@ -92,7 +92,8 @@ class Typesetter:
         for source in set(sources) - set(self.typst_bodies):
             self.typst_bodies[source] = self._pandoc(source, "typst")
         main = self.folder / "main.typ"
-        body = "\n#pagebreak(weak: true)\n".join(self.typst_bodies[source] for source in sources)
+        # Topics run on in the booklet, where a new page for each would leave some nearly empty.
+        body = "\n#v(1.2cm, weak: true)\n".join(self.typst_bodies[source] for source in sources)
         main.write_text(f'#import "handout.typ": *\n#show: handout\n{body}', encoding="utf-8")
         # Passed as data, so that a # or a $ in the user's text is never read as markup.
         details = {

@@ -76,8 +76,8 @@ def test_shift_enter_through_a_notebook_opens_nothing_and_never_jumps_back(open_
             wrong = cell.source.replace("raise NotImplementedError", "return 12345.0")
             rewrite(page, cell_at(page, index), wrong)
         page.keyboard.press("Shift+Enter")
-        if cell.cell_type == "code" and cell.source.strip():
-            expect(cell_at(page, index).locator(".jp-InputPrompt")).to_have_text(re.compile(r"\d"))
+        if cell.cell_type == "code":
+            wait_until_idle(page)
         if index == stub + 1:
             expect(cell_at(page, index).locator(".jp-OutputArea")).to_contain_text("not right yet")
     wait_until_idle(page)

@@ -63,7 +63,7 @@
 #let handout(body) = {
   set document(title: details.title + " (" + lower(details.edition) + ")", date: none)
   set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", region: "GB")
-  set par(justify: true, leading: 0.6em, spacing: 0.95em)
+  set par(justify: true, leading: 0.57em, spacing: 0.9em)
   set page(
     paper: "a4",
     margin: (x: 2.3cm, top: 2.1cm, bottom: 1.9cm),
