@@ -57,6 +57,10 @@ class Tail:
         """The whole normal as a proposal, and its log c."""
         return stats.norm(), math.log(2 * math.pi) / 2
 
+    def reflected_normal(self) -> Any:
+        """N(t, 1) with its left half reflected onto its right, as a proposal."""
+        return stats.halfnorm(self.t)
+
     def exponential_envelope(self) -> tuple[Any, float]:
         """The best shifted exponential proposal, and its log c."""
         rate = (self.t + math.sqrt(self.t**2 + 4)) / 2
@@ -179,6 +183,23 @@ class ORings(Model):
         return special.expit(-self.activations(w, 31))
 
 
+class Bioassay(Model):
+    """P(death) = sigmoid(a + b log dose), for four groups of five animals.
+
+    The data are from Racine, Grieve, Flühler and Smith (1986), "Bayesian methods in practice:
+    experiences in the pharmaceutical industry", Applied Statistics 35, 93-150.
+    """
+
+    log_doses, deaths = np.array([-0.86, -0.30, -0.05, 0.73]), np.array([0, 1, 3, 5])
+
+    def __init__(self) -> None:
+        super().__init__(2, 10.0, np.linspace(-5, 8, 261), np.linspace(-5, 40, 451))
+
+    def log_likelihood(self, w: Array) -> Array:
+        t = w[..., :1] + w[..., 1:] * self.log_doses
+        return special.log_expit(t) @ self.deaths + special.log_expit(-t) @ (5 - self.deaths)
+
+
 class TinyNetwork(Model):
     """y = v tanh(w x) + noise, with weights (v, w) and data made from v = 1, w = 1.5."""
 
@@ -200,3 +221,8 @@ class TinyNetwork(Model):
 def two_modes(x: Array, distance: float = 6.0) -> Array:
     """The log density of an equal mixture of unit Gaussians at -distance and +distance."""
     return np.logaddexp(normal_logpdf(x, -distance), normal_logpdf(x, distance)) - math.log(2)
+
+
+def hidden_mode(x: Array) -> Array:
+    """The same with modes at 0 and 200, too far apart for one to be seen from the other."""
+    return two_modes(x - 100, distance=100)

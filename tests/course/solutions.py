@@ -53,6 +53,12 @@ def shifted_weights(logs):
     return [math.exp(log - max(logs)) for log in logs]
 
 
+def dose(w, prior_sd=10):
+    chances = expit(w[:, :1] + w[:, 1:] * [-0.86, -0.30, -0.05, 0.73])
+    log_prior = stats.norm.logpdf(w, scale=prior_sd).sum(axis=1)
+    return stats.binom.logpmf([0, 1, 3, 5], 5, chances).sum(axis=1) + log_prior
+
+
 CORRECT = {
     "1a": lambda a: max(a) + math.log(sum(shifted_weights(a))),
     "1b": lambda a, b: [-np.logaddexp.reduce(a + b - one) for one in a + b],
@@ -75,6 +81,7 @@ CORRECT = {
     "5a": walk,
     "5b": lambda c: sum(not np.array_equal(c[i], c[i - 1]) for i in range(1, len(c))) / len(c),
     "5c": lambda chains: (chains.mean(), stats.sem([sum(c) / len(c) for c in chains])),
+    "5d": dose,
 }
 
 # (exercise, words that its message must hold, the wrong function)
@@ -140,4 +147,5 @@ MISTAKES = [
     ("5c", "pooled", lambda c: (c.mean(), c.std() / np.sqrt(c.size))),
     ("5c", "divides by K", lambda c: (c.mean(), c.mean(1).std() / np.sqrt(len(c)))),
     ("5c", "one run's mean", lambda c: (c.mean(), c.mean(1).std(ddof=1))),
+    ("5d", "not what", lambda w: dose(w, prior_sd=100)),
 ]

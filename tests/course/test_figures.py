@@ -98,7 +98,8 @@ def labelled(axes, label):
 
 
 def test_every_figure_is_tried():
-    assert set(CALLS) == set(figures.__all__) - {"first_steps"}  # tested with the recordings
+    tested_elsewhere = {"first_steps", "show_with_caption"}
+    assert set(CALLS) == set(figures.__all__) - tested_elsewhere
 
 
 @pytest.mark.parametrize("name", CALLS)

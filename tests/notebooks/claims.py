@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special, stats
 
-from helpers import Estimate, ess, estimate_mean, importance_sample, metropolis
+from helpers import Estimate, estimate_mean, fit_laplace, fit_variational, importance_sample, metropolis
 from helpers.course import coverage
 from tests.tolerances import agrees, share_margin
 
@@ -27,12 +27,12 @@ def class_score(n, size):
 
 def width_runs(n, width):
     proposal = stats.expon(6, width)
-    return [importance_sample(n.tail.log_target, proposal, 500, rng=k) for k in range(50)]
+    return [importance_sample(n.TAIL.log_target, proposal, 500, rng=k) for k in range(50)]
 
 
 def slider_chain(n, step):
     return metropolis(
-        n.tail.log_target_at, 6.5, 2000, step, n_chains=1, vectorized=False, rng=n.SEED
+        n.TAIL.log_target_at, 6.5, 2000, step, n_chains=1, vectorized=False, rng=n.SEED
     )
 
 
@@ -46,8 +46,19 @@ def loss_when_twice_off(scan):
     return 1 - off.mean() / efficiency.max()
 
 
-def error_ratio(n, first, second):
-    return n.means[first].std_err / n.means[second].std_err
+def evaluations(fit, log_target, **options):
+    sizes = []
+    fit(lambda w: sizes.append(len(w)) or log_target(w), [0, 0], **options)
+    return sum(sizes)
+
+
+def log_z_error(n, panel):
+    model, fit = list(n.FITS.values())["ABC".index(panel)]
+    return fit.log_z - model.exact.log_z
+
+
+def evidence(n, width):
+    return n.examples.TinyNetwork(n.SEED, width).exact.log_z
 
 
 CLAIMS = {
@@ -55,18 +66,18 @@ CLAIMS = {
         "Bayes' rule now asks for $0/0$": lambda n: not n.numerators.any(),
         "The shifted version is right all the way": lambda n: np.ptp(n.shifted) < 1e-12,
         "moved to the one or two models nearest": lambda n: (
-            n.posterior[np.argsort(abs(n.thetas - n.heads / 2000))[:2]].sum() > 0.5
+            n.posterior[np.argsort(abs(n.THETAS - n.HEADS / 2000))[:2]].sum() > 0.5
         ),
         "2,000 tosses easily outweigh that": lambda n: n.posterior[0] < 0.05,
-        "too small, by a factor of about two": lambda n: (
-            0.45 < np.exp(n.network_fit.log_z - n.network.exact.log_z) < 0.55
+        "which gives 1.95 for a true 2": lambda n: round(np.exp(n.lopsided_fit.log_z), 2) == 1.95,
+        "A is too big, by 43%": lambda n: round(np.exp(log_z_error(n, "A")), 2) == 1.43,
+        "only 6% too small": lambda n: round(np.exp(log_z_error(n, "B")), 2) == 0.94,
+        "too small, by a factor of about two": lambda n: 0.45 < np.exp(log_z_error(n, "C")) < 0.55,
+        "Its $\\log p(D)$ is positive": lambda n: n.NETWORK.exact.log_z > 0,
+        "odds of 15 to 1 for temperature, or slight odds against it": lambda n: (
+            round(float(n.factors[0][1])) == 15 and 0.5 < float(n.factors[-1][1]) < 1
         ),
-        "Its $\\log p(D)$ is positive": lambda n: n.network.exact.log_z > 0,
-        "Width 1 wins": lambda n: all(
-            n.examples.TinyNetwork(n.SEED, 1).exact.log_z
-            > n.examples.TinyNetwork(n.SEED, width).exact.log_z
-            for width in (0.1, 10)
-        ),
+        "Width 1 wins": lambda n: evidence(n, 1) > max(evidence(n, 0.1), evidence(n, 10)),
         "The best width is between 1 and 2": lambda n: 0.99 < n.widths[n.by_grid.argmax()] < 2.01,
         "lowers the whole curve by about": lambda n: np.allclose(
             n.by_grid - n.by_laplace, 0.7, atol=0.1
@@ -77,68 +88,69 @@ CLAIMS = {
     },
     2: {
         "the samples alone get close to it": lambda n: abs(n.std_err / 0.0289 - 1) < 0.2,
-        "Those are close to 68% and 95%": lambda n: (
+        "Those shares are close to 68% and 95%": lambda n: (
             abs(np.mean(n.distances < 1) - 0.68) < 0.015
             and abs(np.mean(n.distances < 2) - 0.95) < 0.01
         ),
         "about one in twenty misses at any large": lambda n: covers(class_score(n, 6400), 0.954),
         "Far more than one in twenty miss": lambda n: class_score(n, 2).covered.value < 0.85,
-        "Almost every miss is too low": lambda n: (
+        "almost every miss is too low": lambda n: (
             np.mean([e.value < 3 for e in misses(n.heavy, 3)]) > 0.9
         ),
         "The longest bars run off the figure": lambda n: any(
-            e.value + 2 * e.std_err > 5 for e in n.heavy
+            e.value + 2 * e.std_err > 5 for e in n.heavy[:120]
         ),
-        "well short of 95% in both, but almost every miss comes with a caveat": lambda n: all(
-            score.covered.value < 0.91 and score.n_silent_misses < 0.1 * score.n_misses
-            for score in (coverage(n.rare, 0.002), coverage(n.tailed, 3))
+        "well short of 95% in both": lambda n: (
+            max(coverage(n.rare, 0.002).covered.value, coverage(n.heavy, 3).covered.value) < 0.91
+        ),
+        "almost every miss came with a caveat": lambda n: all(
+            score.n_silent_misses < 0.12 * score.n_misses
+            for score in (coverage(n.rare, 0.002), coverage(n.heavy, 3))
         ),
         "miss with no warning": lambda n: (
             abs(n.spiked.n_silent_misses / 1000 - 0.37) < share_margin(0.37, 1000)
         ),
-        "The error bars are smaller than the dots": lambda n: n.curve.std_err.max() < 0.005,
+        "the plug-in is 14 times too small": lambda n: (
+            round(n.safe["exact"] / n.safe["plug-in"]) == 14
+        ),
         "gives about twice too much": lambda n: (
-            1.8 < n.safe["Laplace samples"].value / n.exact_safe < 2.5
+            1.8 < n.safe["Laplace samples"].value / n.safe["exact"] < 2.5
         ),
         "still many standard errors away": lambda n: (
-            sigmas(n.safe["Laplace samples"], n.exact_safe) > 10
+            sigmas(n.safe["Laplace samples"], n.safe["exact"]) > 10
         ),
-        "the optimum is mean $-0.562$": lambda n: np.allclose(
-            [n.best.x[0], np.exp(n.best.x[1] / 2), -n.best.fun], [-0.562, 0.549, -0.529], atol=0.04
+        "$-0.529$, at mean $-0.562$ and variance 0.30": lambda n: np.allclose(
+            [(fit := n.ONE_OBS_FITS["variational"]).elbo.value, fit.mean[0], fit.cov[0, 0]],
+            [-0.529, -0.562, 0.30],
+            atol=0.006,
         ),
         "nearer the mean in both": lambda n: all(
             np.all(
                 abs(fits["variational"].mean - exact.mean) < abs(fits["Laplace"].mean - exact.mean)
             )
-            for fits, exact in [(n.one_fits, n.one.exact), (n.o_ring_fits, n.o_rings.exact)]
+            for exact, fits in n.PROBLEMS.values()
         ),
         "the variational fit is too narrow": lambda n: (
-            n.one_variational.cov[0, 0] < n.one.exact.sd**2
+            n.ONE_OBS_FITS["variational"].cov[0, 0] < n.ONE_OBS.exact.sd**2
         ),
-        "is a lower bound, up to its sampling error": lambda n: (
-            n.one_variational.elbo.value < n.one.exact.log_z
-            and n.o_ring_variational.elbo.value < n.o_rings.exact.log_z
+        "is a lower bound, up to its sampling error": lambda n: all(
+            fits["variational"].elbo.value < exact.log_z for exact, fits in n.PROBLEMS.values()
         ),
     },
     3: {
         "0.159$ of the proposals survives": lambda n: (
             abs(len(n.kept) / 1e6 - 0.1587) < share_margin(0.1587, 1e6)
         ),
-        "= 0.0011$": lambda n: (
-            agrees(mean := estimate_mean(n.kept), n.near.mean) and round(mean.std_err, 4) == 0.0011
-        ),
-        "The whole sampler is now three lines": lambda n: agrees(
-            estimate_mean(n.proposed[n.keep]), n.near.mean
-        ),
-        "from one in a billion to 98.8%": lambda n: agrees(estimate_mean(n.accepted), 0.98753),
-        "only 0.158 beyond the boundary": lambda n: agrees(
-            estimate_mean(n.candidates[n.accepted]), n.far.mean
-        ),
+        "The exact mean is 1.5251": lambda n: agrees(estimate_mean(n.kept), 1.5251),
+        "That answers the first half": lambda n: agrees(n.near_run.estimate(), n.NEAR.mean),
+        "almost certainly give nothing at all": lambda n: len(n.hopeless.samples) == 0,
+        "from one in a billion to almost 99%": lambda n: 0.985 < n.far_run.acceptance_rate < 0.99,
+        "only 0.158 beyond the boundary": lambda n: agrees(n.far_run.estimate(), 6.1585),
         "accepts 4.9%": lambda n: abs(n.posterior.acceptance_rate - 0.049) < 0.003,
         "The error bars account for all of the error": lambda n: all(
             agrees(e, truth) for _, e, truth in n.marks
         ),
-        "We can confirm the formula": lambda n: all(
+        "The measured rates follow straight lines": lambda n: all(
             agrees(rate, -d / 2 * np.log(1 + size))
             for size, rates in n.measured.items()
             for d, rate in enumerate(rates, start=1)
@@ -146,92 +158,91 @@ CLAIMS = {
         "It settles on the mode that it starts near": lambda n: (
             abs(n.mixture_fits["variational"].mean[0] - 6) < 0.01
         ),
-        "straddles both modes, and its bound is far lower": lambda n: (
-            abs(n.midway.mean[0]) < 0.1 and n.midway.elbo.value < -4
-        ),
     },
     4: {
-        "The few samples near 6 get large weights": lambda n: (
-            n.few.weights.argmax() == n.few.samples.argmin()
+        "so their plain average is too high": lambda n: n.few.samples.mean() > n.TAIL.mean + 0.1,
+        "within a thousandth of the exact mean": lambda n: (
+            abs(n.MILLION.estimate().value - n.TAIL.mean) < 1e-3
         ),
-        "within a thousandth of it": lambda n: abs(n.estimate - n.tail.mean) < 1e-3,
-        "dozens of times too large": lambda n: (
-            24
-            < np.std(1e3 * n.r_bar * n.draws) / np.linalg.norm(n.r_bar * (n.draws - n.estimate))
-            < 100
+        "dozens of times too large": lambda n: 24 < np.mean(n.tempting) / n.bars[0].std_err < 100,
+        "It agrees with the real spread, and its coverage is near 95%": lambda n: (
+            covers(coverage(n.bars, n.TAIL.mean), 0.954)
+            and abs(np.std([e.value for e in n.bars]) / n.bars[0].std_err - 1) < 0.2
         ),
-        "They agree, and the coverage is near 95%": lambda n: (
-            covers(coverage(n.repeats, n.tail.mean), 0.954)
-            and abs(np.std([e.value for e in n.repeats]) / n.repeats[0].std_err - 1) < 0.15
+        "The bias shrinks as $1/S$": lambda n: (
+            agrees(n.biases[0][1], 0.046) and all(agrees(e, 0.32 / S) for S, e, *_ in n.biases[1:])
         ),
-        "over half of the weight, and the effective size is 25%": lambda n: (
-            n.rows[0][2].startswith("25.") and int(n.rows[0][3][:-1]) > 50
+        "right on average at every size, while its log is too low": lambda n: (
+            all(agrees(row[2], 1) for row in n.biases) and n.biases[1][3].value < 0
         ),
-        "99.9% of its samples count": lambda n: n.rows[1][2] == "99.9%",
-        "none can be more than about eight times": lambda n: (
-            20_000 * n.runs["B. Half-normal"].weights.max() < 8.5
+        "A wastes three samples in four": lambda n: n.rows[0][1].startswith(("24", "25")),
+        "no weight can be more than about eight times": lambda n: (
+            20_000 * n.RUNS["A. Half-normal"].weights.max() < 8.5
         ),
-        "Most of the bars miss, and the shortest is around a wrong answer": lambda n: (
-            len(misses(n.narrow, n.tail.mean)) > 60
-            and sigmas(min(n.narrow, key=lambda e: e.std_err), n.tail.mean) > 5
+        "nearly every sample counts": lambda n: n.rows[2][1] == "99.9%",
+        "The figure repeats B, and most of its bars miss": lambda n: (
+            n.worst.startswith("B") and n.rows[1][2] > 60
         ),
-        "the estimates carry caveats": lambda n: all(e.caveat for e in n.narrow),
+        "Over a thousand samples are effective, yet the estimate is several": lambda n: (
+            n.typical.weight_ess > 1000 and 2.5 < sigmas(n.typical.estimate(np.square), 3) < 8
+        ),
+        "it adds a caveat, as it did here": lambda n: (
+            "no sample went" in str(n.typical.estimate(np.square).caveat)
+        ),
+        "The first estimate is cured": lambda n: (
+            agrees(e := n.cured.estimate(np.square), 3) and not e.caveat
+        ),
+        "hopelessly wrong, and has no caveat": lambda n: (
+            agrees(e := n.fooled.estimate(), 0) and not e.caveat
+        ),
         "misses in about half of the repeats or more, and nearly always": lambda n: (
             (
-                score := coverage([run.estimate() for run in width_runs(n, 0.04)], n.tail.mean)
+                score := coverage([run.estimate() for run in width_runs(n, 0.04)], n.TAIL.mean)
             ).n_misses
             >= 20
             and score.n_caveats >= 47
         ),
         "better than 1% from 100,000": lambda n: (
-            n.log_z.std_err < 0.01 and agrees(n.log_z, np.log(n.tail.probability))
+            n.log_z.std_err < 0.01 and agrees(n.log_z, np.log(n.TAIL.probability))
         ),
         "That worked, although most of the samples were wasted": lambda n: (
-            all(agrees(e, truth) for _, e, truth in n.marks) and n.from_prior.weight_ess < 20_000
+            all(agrees(e, truth) for _, e, truth in n.marks) and n.FROM_PRIOR.weight_ess < 20_000
         ),
-        "The variational fit has $V = 0.30$": lambda n: (
-            round(n.one_variational.cov[0, 0], 2) == 0.30
+        "The least bad takes nearly all of the weight": lambda n: n.lost.weight_ess < 2.5,
+        "The variational fit has $V = 0.30$": lambda n: round(n.VARIATIONAL.cov[0, 0], 2) == 0.30,
+        "cover less than 95% of the time, and nearly every run says so": lambda n: (
+            n.gaussian_score.covered.value < 0.94 and n.gaussian_score.n_caveats > 280
         ),
-        "cover clearly less than 95% of the time, and most runs say so": lambda n: (
-            n.one_gaussian_score.covered.value < 0.92 and n.one_gaussian_score.n_caveats > 200
-        ),
-        "The Student-t's bars keep their promise": lambda n: covers(n.one_t_score, 0.954),
-        "The same repair works": lambda n: (
-            covers(n.o_ring_t_score, 0.954)
-            and n.o_ring_t_score.covered.value > n.o_ring_gaussian_score.covered.value
-        ),
+        "Its bars keep their promise": lambda n: covers(n.t_score, 0.954),
         "several times shorter": lambda n: (
-            n.from_prior.estimate_log_z().std_err > 3 * n.from_t.estimate_log_z().std_err
+            n.FROM_PRIOR.estimate_log_z().std_err > 3 * n.from_t.estimate_log_z().std_err
         ),
     },
     5: {
-        "their mean is close to the exact 6.158": lambda n: agrees(
-            n.from_ess(n.long_chain), n.tail.mean
-        ),
-        "acceptance rate is 0.124": lambda n: (
-            abs(n.worked_acceptance_rate(n.long_chain) - 0.124) < 0.002
-        ),
+        "their mean is close to the exact one": lambda n: abs(n.CHAIN.mean() - n.TAIL.mean) < 0.01,
+        "acceptance rate is 0.124": lambda n: abs(n.worked_acceptance_rate(n.CHAIN) - 0.124) < 0.005,
         "less than half of the time": lambda n: (
-            coverage(n.tempting, n.tail.mean).covered.value < 0.5
+            coverage(n.tempting, n.TAIL.mean).covered.value < 0.5
         ),
         "scatter evenly about the truth": lambda n: agrees(
-            estimate_mean(n.chains.mean(axis=1)), n.tail.mean
+            estimate_mean(n.CHAINS.mean(axis=1)), n.TAIL.mean
         ),
-        "only 86% of it lies within": lambda n: covers(n.from_four, 2 * special.stdtr(3, 2) - 1),
-        "Almost every proposal misses the target": lambda n: n.tuned[10].acceptance_rate < 0.03,
-        "Almost every proposal is accepted": lambda n: n.tuned[0.01].acceptance_rate > 0.9,
-        "the best estimate, although it rejects three proposals in four": lambda n: (
-            max(n.tuned.values(), key=lambda run: run.ess) is n.tuned[0.5]
-            and abs(n.tuned[0.5].acceptance_rate - 0.25) < 0.03
+        "only 86% of that lies within": lambda n: covers(
+            coverage(n.from_runs, n.TAIL.mean), 2 * special.stdtr(3, 2) - 1
+        ),
+        "covers close to 95% with only four chains": lambda n: covers(
+            coverage(n.from_ess, n.TAIL.mean), 0.954
+        ),
+        "Almost every proposal misses the target": lambda n: n.TUNED[10].acceptance_rate < 0.03,
+        "Almost every proposal is accepted": lambda n: n.TUNED[0.01].acceptance_rate > 0.9,
+        "the largest ESS, although it rejects three proposals in four": lambda n: (
+            max(n.TUNED.values(), key=lambda run: run.ess) is n.TUNED[0.5]
+            and abs(n.TUNED[0.5].acceptance_rate - 0.25) < 0.03
         ),
         "From about 0.6 down to about 0.12": lambda n: np.allclose(
             [slider_chain(n, step).acceptance_rate for step in (0.1, 1)], [0.63, 0.12], atol=0.08
         ),
         "the chain stays near its start": lambda n: slider_chain(n, 0.001).samples.mean() > 6.35,
-        "comes within a tenth or so of that": lambda n: (
-            abs(1e6 / ess(n.long_chain) / 19 - 1) < 0.12
-        ),
-        "covers close to 95% with only four chains": lambda n: covers(n.by_ess, 0.954),
         "the best rate is about 0.44": lambda n: best(n.scans["a standard normal"])[0] == 2.4,
         "does best with steps from 0.3 to 0.5, where $\\tau$ is about 11": lambda n: (
             (top := best(n.scans["the tail x > 6"]))[0] in (0.3, 0.5) and 9.5 < 1 / top[2] < 12.5
@@ -243,42 +254,67 @@ CLAIMS = {
             n.hasty.estimate().value[0] > 6.4 and n.hasty.estimate().caveat
         ),
         "agree with each other and with the exact mean": lambda n: (
-            agrees(n.patient.estimate(), n.tail.mean) and n.patient.r_hat < 1.02
+            agrees(n.patient.estimate(), n.TAIL.mean) and n.patient.r_hat < 1.02
         ),
-        "The two exponential methods are about level": lambda n: (
-            0.9 < error_ratio(n, "rejection, exponential", "importance, exponential") < 1.1
-            and 1.2 < error_ratio(n, "importance, half-normal", "rejection, exponential") < 2
+        "three or four times as long as rejection's": lambda n: (
+            2.8 < n.on_the_tail["Metropolis"].std_err / n.on_the_tail["rejection"].std_err < 4
         ),
-        "three or four times as long as the best": lambda n: (
-            2.8 < error_ratio(n, "Metropolis", "importance, exponential") < 4
+        "does better than its 25% of effective samples": lambda n: (
+            n.on_the_tail["importance"].std_err < 0.9 * np.sqrt(n.TAIL.variance / 25_000)
         ),
-        "is within a hundredth of 1": lambda n: (
-            n.walk.r_hat < 1.01 and 0.2 < n.walk.acceptance_rate < 0.5 and n.walk.ess > 2000
+        "Importance sampling wins with one unknown": lambda n: (
+            n.errors["importance sampling"][0] < n.errors["Metropolis"][0]
         ),
-        "There is no caveat": lambda n: not n.walk.estimate().caveat,
-        "The estimates sit on the exact curve": lambda n: agrees(
-            n.curve, n.o_rings.exact.expectation(lambda w: n.o_rings.p_damage(w, n.temperatures))
+        "about ten times more accurate, or better": lambda n: (
+            n.errors["importance sampling"][-1] > 9 * n.errors["Metropolis"][-1]
+        ),
+        "is below 1.01, the acceptance rate is between 0.2 and 0.5, and there is no": lambda n: (
+            n.WALK.r_hat < 1.01
+            and 0.2 < n.WALK.acceptance_rate < 0.5
+            and not n.WALK.estimate().caveat
+        ),
+        "an ESS of about 10,000": lambda n: 8000 < n.WALK.ess < 12_000,
+        "The interval is wide": lambda n: (
+            np.ptp(n.even_points.value) > 20 * n.even_points.std_err.max()
         ),
         "both lie many standard errors from the truth": lambda n: all(
-            sigmas(n.answers[name][0], n.exact[0]) > 8 for name in ("Laplace", "variational")
+            sigmas(n.answers[name][0], n.answers["exact"][0]) > 8
+            for name in ("Laplace", "variational")
         ),
-        "The last three converge to the exact answer": lambda n: all(
+        "The next three converge to the exact answer": lambda n: all(
             agrees(estimate, truth)
             for name in ("rejection", "importance", "Metropolis")
-            for estimate, truth in zip(n.answers[name], n.exact, strict=True)
+            for estimate, truth in zip(n.answers[name], n.answers["exact"], strict=True)
             if isinstance(estimate, Estimate)
+        ),
+        "a Laplace fit that took under a thousand": lambda n: (
+            evaluations(fit_laplace, n.O_RINGS.log_joint) < 1000
+        ),
+        "The variational fit took hundreds of thousands": lambda n: (
+            2e5 < evaluations(fit_variational, n.O_RINGS.log_joint, rng=n.SEED) < 1e6
         ),
         "Importance sampling has the shortest": lambda n: all(
             n.answers["importance"][0].std_err < n.answers[name][0].std_err
             for name in ("rejection", "Metropolis")
         ),
-        "By every check in this notebook, that is a good run": lambda n: (
-            not n.confident.estimate().caveat and n.confident.samples.min() > 0
+        "look perfect. The caveat comes from looking beyond": lambda n: (
+            n.one_sided.r_hat < 1.01 and "near x = -" in str(n.one_sided.estimate().caveat)
         ),
         "far above 1, and there is a caveat": lambda n: (
             n.scattered.r_hat > 2 and n.scattered.estimate().caveat
         ),
-        "it happens to be near 0": lambda n: abs(n.scattered.estimate().value[0]) < 0.2,
+        "The second run passes every check": lambda n: (
+            agrees(e := n.unaware.estimate(), 0) and not e.caveat
+        ),
+        "Without it the mean is 2, and nothing warns us": lambda n: (
+            agrees(e := n.forgot.estimate(np.exp), 2)
+            and not e.caveat
+            and agrees(n.corrected.estimate(np.exp), 3)
+        ),
+        "the three points are $-0.294$, $-0.106$ and 0.145": lambda n: agrees(
+            n.lethal, [-0.294, -0.106, 0.145]
+        ),
+        "dozens of times smaller": lambda n: np.ptp(n.lethal.value) > 24 * n.lethal.std_err.max(),
     },
 }
 

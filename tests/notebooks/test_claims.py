@@ -19,6 +19,7 @@ def test_the_claims_hold_and_the_slider_survives_its_range(number, capsys):
     assert false_claims(number, variables) == []
     assert len(variables.sliders) == (number > 1)
     for draw, values in variables.sliders:
+        capsys.readouterr()
         for value in values:
             draw(value)
-        assert capsys.readouterr().out.count("<img alt=") == len(values)
+        assert capsys.readouterr().out.count("panel 1") >= len(values)

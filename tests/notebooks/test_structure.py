@@ -1,6 +1,8 @@
 """The conventions that folding, editions and strict nbval all rely on."""
 
 import ast
+import builtins
+import itertools
 import re
 import symtable
 
@@ -34,20 +36,22 @@ def test_outputs_come_from_one_clean_run(notebook):
     assert "widgets" not in notebook.metadata
 
 
-def test_only_sliders_are_exempt_from_nbval(notebook):
+def test_only_widgets_are_exempt_from_nbval(notebook):
     for cell in code_cells(notebook):
         exemptions = [tag for tag in tags(cell) if re.match("nbval|raises", tag)]
-        is_slider = re.search(r"^slider\(", cell.source, re.MULTILINE)
+        is_slider = re.search(r"^(slider|play)\(", cell.source, re.MULTILINE)
         assert exemptions == (["nbval-ignore-output"] if is_slider else [])
         assert "NBVAL" not in cell.source
 
 
 def test_every_figure_has_a_description(notebook):
-    shown = [o.data for cell in code_cells(notebook) for o in cell.outputs if "data" in o]
+    outputs = [output for cell in code_cells(notebook) for output in cell.outputs]
+    shown = [pair for pair in itertools.pairwise(outputs) if "image/png" in pair[0].get("data", {})]
     assert len(shown) >= 3
-    for data in shown:
-        assert re.match(r'<img alt="[^"]{40,}\."', data["text/html"])
-        assert "panel 1:" in data["text/plain"]
+    for figure, caption in shown:
+        assert len(figure.metadata["alt"]) > 30
+        assert caption.data["text/plain"] == figure.metadata["alt"]
+        assert "panel 1" in figure.data["text/plain"]
 
 
 def test_every_task_has_a_folded_answer_and_none_ends_the_notebook(notebook):
@@ -72,12 +76,32 @@ def global_names(source):
     return assigned - private, reads - private
 
 
-def test_answers_and_questions_keep_to_their_own_names(notebook):
-    code = [piece for piece in pieces(notebook) if piece.cell.cell_type == "code"]
-    questions = "\n".join(piece.source for piece in code if not piece.answer)
-    question_sets, question_reads = global_names(questions)
-    answer_sets, answer_reads = global_names("\n".join(p.source for p in code if p.answer))
-    stubs = set(re.findall(r'^check\("\w+", (\w+)\)', questions, re.MULTILINE))
-    assert stubs
-    assert not answer_sets & (question_sets | question_reads)
-    assert not answer_reads & stubs
+def test_no_cell_of_the_lesson_needs_an_answer_or_a_name_that_a_student_might_reuse(notebook):
+    """Between cells, the lesson passes only imports and NAMES_IN_CAPITALS."""
+    shared = set(dir(builtins))
+    for piece in pieces(notebook):
+        if piece.cell.cell_type == "code" and not piece.source.startswith("check("):
+            sets, reads = global_names(piece.source)
+            assert reads - sets <= shared, piece.source
+            assert not sets & shared, piece.source
+            capitals = {name for name in sets if name.isupper() and len(name) > 3}
+            if piece.answer or "after-predicting" in tags(piece.cell):  # which may never be run
+                assert not capitals, piece.source
+            shared |= capitals | (sets - {"rng"} if "import " in piece.source else set())
+
+
+def test_the_questions_keep_the_figures(notebook):
+    in_answer = [
+        bool(piece.answer)
+        for piece in pieces(notebook)
+        for output in piece.cell.get("outputs", [])
+        if "image/png" in output.get("data", {})
+    ]
+    assert sum(in_answer) <= 0.15 * len(in_answer)
+
+
+def test_what_to_notice_is_closed_and_follows_each_experiment(notebook):
+    for cell, following in itertools.pairwise(notebook.cells):
+        if cell.cell_type == "code" and "after-predicting" in tags(cell):
+            assert "after-predicting" in tags(following)
+            assert following.cell_type == "code" or following.source.startswith("<details><summ")

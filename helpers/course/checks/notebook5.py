@@ -9,6 +9,7 @@ from scipy import stats
 
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
 from helpers.course.checks.reviews import MAX_SIGMAS, Exact, Sampled, follows, numbers
+from helpers.course.examples import Bioassay
 from helpers.internal.arguments import Array
 
 RECORD_REJECTIONS = "What should be recorded when a proposal is rejected?"
@@ -140,6 +141,12 @@ def run_means_error(chains: Array, ddof: int, divisor: float) -> tuple[float, fl
     return chains.mean(), chains.mean(axis=1).std(ddof=ddof) / math.sqrt(divisor)
 
 
+def review_dose(result: Any, w: Array) -> None:
+    found, truth = numbers(result, "a number for each row", (len(w),)), Bioassay().log_joint(w)
+    if not np.allclose(found - found[0], truth - truth[0]):
+        raise Wrong(expected=truth, found="which is off by more than a constant")
+
+
 EXERCISES: dict[str, Exercise] = {
     "5a": Sampled(
         review_walk,
@@ -214,6 +221,13 @@ EXERCISES: dict[str, Exercise] = {
         cases=[
             Case(chains=np.array([[1.0, 1, 2, 2], [4, 4, 4, 3], [2, 3, 3, 3]])),
             Case(chains=np.random.default_rng(0).normal(size=(5, 40)).cumsum(axis=1)),
+        ],
+    ),
+    "5d": Sampled(
+        review_dose,
+        cases=[
+            Case(w=np.array([[0.0, 1], [1, 5], [-1, 2]])),
+            Case(w=np.array([[0.0, 1], [2, 30], [-9, -1], [1, -2]])),
         ],
     ),
 }

@@ -26,6 +26,7 @@ from helpers.course.figures.posteriors import (
 )
 from helpers.course.figures.predictions import network_predictions, o_ring_predictions
 from helpers.course.figures.steps import first_steps
+from helpers.course.figures.style import show_with_caption
 from helpers.course.figures.weights import weight_diagnostics, weights_under_densities
 
 __all__ = [
@@ -51,6 +52,7 @@ __all__ = [
     "repeated_bars",
     "samples_and_density",
     "samples_over_contours",
+    "show_with_caption",
     "tail_of_normal",
     "traces",
     "under_envelope",

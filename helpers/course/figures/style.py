@@ -68,15 +68,25 @@ def panels(
         # Laying out here spares savefig a whole trial drawing, which a slider would feel.
         ConstrainedLayoutEngine(wspace=0.05).execute(figure)
         figure.set_layout_engine(None)
-        png = io.BytesIO()
-        figure.savefig(png, format="png", metadata={"Software": None})
+        show_with_caption(figure, description)
+
+
+def show_with_caption(figure: Figure, description: str) -> None:
+    """Show any matplotlib figure, with a description that a screen reader can read."""
+    png = io.BytesIO()
+    figure.savefig(png, format="png", dpi=DPI, metadata={"Software": None})
+    if figure.canvas.manager:  # pyplot made it, and would show it again at the end of the cell
+        from matplotlib import pyplot
+
+        pyplot.close(figure)
+    width = round(figure.get_figwidth() * 96)
     # nbval ignores pixels, but compares text/plain.
     show(
         {
             "image/png": base64.b64encode(png.getvalue()).decode(),
             "text/plain": f"{description}\n{fingerprint(figure)}",
         },
-        {"image/png": {"width": round(WIDTH * 96), "alt": description}, "alt": description},
+        {"image/png": {"width": width, "alt": description}, "alt": description},
     )
     # JupyterLab drops a PNG's alt text, so it is the caption that reaches a screen reader.
     caption = f'<p style="font-size: 0.85em; opacity: 0.75">{html.escape(description)}</p>'
