@@ -18,12 +18,12 @@ def play(steps: Recording) -> None:
     total, draw = len(steps.u), picture(steps)
     back = widgets.Button(description="Back", icon="step-backward", layout={"width": "6.5em"})
     forward = widgets.Button(description="Next step", icon="step-forward", layout={"width": "9em"})
-    timer = widgets.Play(max=total, interval=INTERVAL, show_repeat=False, layout={"width": "7em"})
+    timer = widgets.Play(max=total, interval=INTERVAL, show_repeat=False, layout={"width": "9em"})
     step = widgets.IntSlider(
         max=total,
         description="Step",
         style={"description_width": "initial"},
-        layout={"flex": "1 1 14em"},
+        layout={"flex": "1 1 12em"},
     )
     widgets.jslink((timer, "value"), (step, "value"))
     screen = widgets.HTML(layout={"margin": "0"})
@@ -36,8 +36,11 @@ def play(steps: Recording) -> None:
         )
 
     def move(by: int) -> None:
-        setattr(timer, "playing" if timer.has_trait("playing") else "_playing", False)  # 8 or 7
-        step.value += by
+        playing = "playing" if timer.has_trait("playing") else "_playing"  # ipywidgets 8 or 7
+        if getattr(timer, playing):
+            setattr(timer, playing, False)  # a step as well would race with the browser's timer
+        else:
+            step.value += by
 
     step.observe(show, "value")
     back.on_click(lambda _: move(-1))

@@ -62,7 +62,7 @@ def test_a_student_steps_plays_and_pauses(page, index):
 
     toggle.first.click()
     expect(toggle.locator(".fa-pause")).to_be_visible()
-    forward.click()  # stepping takes over from playing
+    forward.click()  # while playing, a step button pauses
     expect(toggle.locator(".fa-play")).to_be_visible()
     assert player.bounding_box()["height"] == height
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
