@@ -20,7 +20,8 @@ def peers(run, result, estimate):
     if run.q:
         return {}
     if isinstance(result, ImportanceResult):
-        pareto_k = arviz.psislw(-result.log_weights)[1]  # ArviZ negates its argument
+        with np.errstate(all="ignore"):  # it divides by zero on equal weights
+            pareto_k = arviz.psislw(-result.log_weights)[1]  # ArviZ negates its argument
         warns = not (pareto_k < 0.7 and result.weight_ess > 100)
         return {"Naive": (estimate.std_err, False), "ArviZ": (estimate.std_err, warns)}
     if not isinstance(result, MetropolisResult):
