@@ -21,10 +21,7 @@ MAX_R_HAT = 1.1
 EARLY_SHARE = 0.02
 
 MORE = "draw ten times as many samples"
-HEAVIER = (
-    "use a proposal with heavier tails, centred on the target, such as a Student-t with df=1 "
-    "(a fit's .student_t(1) is one)"
-)
+HEAVIER = "use a proposal with heavier tails, centred on the target, such as a Student-t with df=1"
 CHANGE_VARIABLE = (
     "sample log x or arcsinh x in place of x, or if that is not enough, use importance sampling "
     "from a Student-t with df=1"
@@ -41,8 +38,8 @@ def few_terms(z: Array, minimum: int, worth: float = 1.0) -> str | None:
     if count + 1e-9 >= minimum:
         return None
     return (
-        f"This error bar rests on too few samples to be sure of (in effect {int(count + 1e-9)} of "
-        f"{z.size:,}, where {minimum} are wanted)"
+        f"Too few samples decide this error bar (about {max(1, int(count + 1e-9))} of {z.size:,} "
+        f"give most of its size, where {minimum} are wanted)"
     )
 
 

@@ -44,13 +44,13 @@ def lagged(phi, lag):
 @pytest.mark.parametrize(
     ("rule", "passes", "fails", "words"),
     [
-        (lambda n: caveats.for_independent_samples(spikes(n)), 25, 24, "too few samples"),
+        (lambda n: caveats.for_independent_samples(spikes(n)), 25, 24, "Too few samples"),
         (lambda n: caveats.all_equal(spikes(n)), 1, 0, "same value"),
         (lambda phi: lagged(phi, 1), 0.065, 0.135, "1 apart"),
         (lambda phi: lagged(phi, 40), 0.065, 0.135, "40 apart"),
         (lambda n: caveats.few_outcomes(n, 1000), 25, 24, "24 proposals accepted"),
         (lambda n: caveats.few_outcomes(1000, n), 25, 24, "24 rejected"),
-        (lambda n: for_weights(spikes(n)), 15, 14, "too few samples"),
+        (lambda n: for_weights(spikes(n)), 15, 14, "Too few samples"),
         (lambda ess: for_weights(spikes(100), ess), 25, 24.9, "carry the weight"),
         (lambda d: caveats.unseen_shift(np.array([0.25]), np.array([d]), 1), -1.99, -2.01, "mass"),
         (lambda excess: caveats.unseen_mass(excess, 0.1), 0.049, 0.051, "no sample went"),
@@ -58,7 +58,7 @@ def lagged(phi, lag):
         (lambda rate: for_chains(rates=(0.4, rate)), 0.001, 0, "1 of 2 chains never moved"),
         (lambda r_hat: for_chains(r_hat=r_hat), 1.1, 1.101, "disagree"),
         (lambda ess: for_chains(ess=ess), 200, 199, "worth only about 199"),
-        (lambda n: for_chains(spikes(n), ess=1000), 60, 59, "too few samples"),
+        (lambda n: for_chains(spikes(n), ess=1000), 60, 59, "Too few samples"),
         (early, 2.95, 3.05, "first draws differ"),
     ],
 )
@@ -71,13 +71,13 @@ def test_a_weighted_mean_counts_its_terms():
     result = importance_sample(normal, stats.norm(0, 1.5), 4000, rng=0)
     middle = np.sort(result.samples)[2000:]
     assert result.estimate(lambda x: (x >= middle[0]) & (x < middle[30])).caveat is None
-    assert "too few" in result.estimate(lambda x: (x >= middle[0]) & (x < middle[8])).caveat
+    assert "Too few" in result.estimate(lambda x: (x >= middle[0]) & (x < middle[8])).caveat
 
 
 def test_a_chain_counts_its_terms():
     result = metropolis(normal, 0, 2000, 2.4, rng=0)
     assert result.estimate().caveat is None
-    assert "too few samples" in result.estimate(lambda x: abs(x) < 0.0005).caveat
+    assert "Too few samples" in result.estimate(lambda x: abs(x) < 0.0005).caveat
 
 
 def test_rejection_wants_enough_accepted():

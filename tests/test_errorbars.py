@@ -99,7 +99,7 @@ def test_bad_samples(samples, cause):
 def test_two_samples_get_a_caveat_that_prints_after_the_number():
     estimate = estimate_mean([0, 1])
     assert (estimate.value, estimate.std_err) == (0.5, 0.5)
-    assert "too few samples" in estimate.caveat
+    assert "Too few samples" in estimate.caveat
     assert str(estimate) == errorbar_str([0, 1]) == f"0.50 ± 0.50\n  Caveat: {estimate.caveat}"
 
 

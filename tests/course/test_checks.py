@@ -22,7 +22,12 @@ def in_notebooks():
     found = {}
     for path in course_notebooks():
         code = "\n".join(c.source for c in read_notebook(path).cells if c.cell_type == "code")
-        definitions = [node for node in ast.parse(code).body if isinstance(node, ast.FunctionDef)]
+        definitions = [
+            node
+            for node in ast.parse(code).body
+            if isinstance(node, ast.FunctionDef)
+            or re.match(r"[A-Z_]+ = np.array", ast.unparse(node))
+        ]
         names = {"np": np, "special": special, "stats": stats}
         exec(compile(ast.Module(definitions, []), path.name, "exec"), names)
         for exercise, name in re.findall(r'^check\("(\w+)", (\w+)\)', code, re.MULTILINE):

@@ -3,7 +3,14 @@
 import numpy as np
 from scipy import special, stats
 
-from helpers import Estimate, estimate_mean, fit_laplace, fit_variational, importance_sample, metropolis
+from helpers import (
+    Estimate,
+    estimate_mean,
+    fit_laplace,
+    fit_variational,
+    importance_sample,
+    metropolis,
+)
 from helpers.course import coverage
 from tests.tolerances import agrees, share_margin
 
@@ -64,7 +71,7 @@ def evidence(n, width):
 CLAIMS = {
     1: {
         "Bayes' rule now asks for $0/0$": lambda n: not n.numerators.any(),
-        "The shifted version is right all the way": lambda n: np.ptp(n.shifted) < 1e-12,
+        "The safe version is right all the way": lambda n: np.ptp(n.safe) < 1e-12,
         "moved to the one or two models nearest": lambda n: (
             n.posterior[np.argsort(abs(n.THETAS - n.HEADS / 2000))[:2]].sum() > 0.5
         ),
@@ -142,7 +149,7 @@ CLAIMS = {
             abs(len(n.kept) / 1e6 - 0.1587) < share_margin(0.1587, 1e6)
         ),
         "The exact mean is 1.5251": lambda n: agrees(estimate_mean(n.kept), 1.5251),
-        "That answers the first half": lambda n: agrees(n.near_run.estimate(), n.NEAR.mean),
+        "That answers the first half": lambda n: agrees(n.near_run.estimate(), n.TAIL_1.mean),
         "almost certainly give nothing at all": lambda n: len(n.hopeless.samples) == 0,
         "from one in a billion to almost 99%": lambda n: 0.985 < n.far_run.acceptance_rate < 0.99,
         "only 0.158 beyond the boundary": lambda n: agrees(n.far_run.estimate(), 6.1585),
@@ -186,6 +193,12 @@ CLAIMS = {
         "Over a thousand samples are effective, yet the estimate is several": lambda n: (
             n.typical.weight_ess > 1000 and 2.5 < sigmas(n.typical.estimate(np.square), 3) < 8
         ),
+        "hold about a tenth of it": lambda n: (
+            0.08
+            < 1
+            - n.HEAVY.expect(np.square, lb=n.typical.samples.min(), ub=n.typical.samples.max()) / 3
+            < 0.15
+        ),
         "it adds a caveat, as it did here": lambda n: (
             "no sample went" in str(n.typical.estimate(np.square).caveat)
         ),
@@ -220,7 +233,9 @@ CLAIMS = {
     },
     5: {
         "their mean is close to the exact one": lambda n: abs(n.CHAIN.mean() - n.TAIL.mean) < 0.01,
-        "acceptance rate is 0.124": lambda n: abs(n.worked_acceptance_rate(n.CHAIN) - 0.124) < 0.005,
+        "acceptance rate is 0.124": lambda n: (
+            abs(n.worked_acceptance_rate(n.CHAIN) - 0.124) < 0.005
+        ),
         "less than half of the time": lambda n: (
             coverage(n.tempting, n.TAIL.mean).covered.value < 0.5
         ),
@@ -297,7 +312,7 @@ CLAIMS = {
             n.answers["importance"][0].std_err < n.answers[name][0].std_err
             for name in ("rejection", "Metropolis")
         ),
-        "look perfect. The caveat comes from looking beyond": lambda n: (
+        "here that found the other mode": lambda n: (
             n.one_sided.r_hat < 1.01 and "near x = -" in str(n.one_sided.estimate().caveat)
         ),
         "far above 1, and there is a caveat": lambda n: (

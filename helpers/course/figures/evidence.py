@@ -19,7 +19,7 @@ def naive_and_shifted(
     offsets: Array, naive: Array, shifted: Array, truth: float | None = None
 ) -> None:
     with panels(
-        "A posterior probability, calculated in two ways, as every activation is shifted."
+        "A posterior probability, calculated in two ways, as the activations slide down together."
     ) as axes:
         mark_truth(axes.axhline, truth, "exact")
         axes.plot(
@@ -28,7 +28,7 @@ def naive_and_shifted(
             **ESTIMATE | {"markersize": 6},
             linestyle="",
             fillstyle="none",
-            label="shifted",
+            label="with log-sum-exp",
         )
         axes.plot(offsets, naive, **FAILURE, linestyle="", label="naive")
         failed = offsets[np.isnan(naive)]

@@ -40,9 +40,11 @@ def first_steps(steps: RejectionSteps | MetropolisSteps) -> None:
                 symbol = "x′"
                 _move(axes, steps, i)
             (u, ratio), sign = steps.comparison(i), "<" if steps.accepted[i] else "≥"
-            numbers = f"{symbol} = {steps.position(steps.proposed[i])}\nu {u} {sign} ratio {ratio}"
+            numbers = (
+                f"{symbol} = {steps.position(steps.proposed[i])}\nu = {u} {sign} ratio = {ratio}"
+            )
             axes.annotate(numbers, (0, 1), (0, 4), "axes fraction", "offset points", fontsize=9)
-            axes.set_title(f"Step {i + 1}: {verdicts[i]}", pad=29)
+            axes.set_title(f"Proposal {i + 1}: {verdicts[i]}", pad=29)
             axes.label_outer()
 
 
@@ -52,7 +54,7 @@ def _under_envelope(axes: Any, steps: RejectionSteps, i: int) -> None:
     axes.plot(grid, steps.envelope, **PROPOSAL, label="envelope")
     axes.plot([x, x], [0, steps.ceilings[i]], **REFERENCE)
     _mark(axes, (x, steps.heights[i]), steps.accepted[i], "kept")
-    axes.set(xlabel="x", ylabel="height", yticks=[0, 1])
+    axes.set(xlabel="x", ylabel="height (top = 1)", yticks=[0, 1])
 
 
 def _move(axes: Any, steps: MetropolisSteps, i: int) -> None:
