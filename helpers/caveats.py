@@ -135,8 +135,10 @@ def for_independent_samples(z: Array) -> str | None:
 
 
 def for_weights(z: Array, is_outer: Any, weight_ess: float, unseen: str | None) -> str | None:
-    doubt = few_weights(weight_ess) or all_equal(z) or few_terms(z, MIN_TERMS_AFTER_LOOKING)
-    if not (unseen or doubt):
+    doubt = (
+        few_weights(weight_ess) or unseen or all_equal(z) or few_terms(z, MIN_TERMS_AFTER_LOOKING)
+    )
+    if not doubt:
         return None
     if unseen or z[is_outer] @ z[is_outer] > z @ z / 2:  # the proposal's tails decide the error
         cure = HEAVIER
@@ -144,7 +146,7 @@ def for_weights(z: Array, is_outer: Any, weight_ess: float, unseen: str | None) 
         cure = "most land where the target is low, so use a narrower proposal, centred on it"
     else:
         cure = MORE
-    return f"{doubt or unseen}: {cure}."
+    return f"{doubt}: {cure}."
 
 
 class Chains(NamedTuple):

@@ -54,9 +54,9 @@ def shifted_weights(logs):
 
 
 def dose(w, prior_sd=10):
-    chances = expit(w[:, :1] + w[:, 1:] * [-0.86, -0.30, -0.05, 0.73])
+    t, deaths = w[:, :1] + w[:, 1:] * [-0.86, -0.30, -0.05, 0.73], np.array([0, 1, 3, 5])
     log_prior = stats.norm.logpdf(w, scale=prior_sd).sum(axis=1)
-    return stats.binom.logpmf([0, 1, 3, 5], 5, chances).sum(axis=1) + log_prior
+    return (deaths * t - 5 * np.logaddexp(0, t)).sum(axis=1) + log_prior
 
 
 CORRECT = {
@@ -65,7 +65,7 @@ CORRECT = {
     "1c": lambda peak, h: (
         peak - stats.multivariate_normal(cov=np.linalg.inv(h)).logpdf([0] * len(h))
     ),
-    "2a": lambda x: [statistics.fmean(x), statistics.pstdev(x) / len(x) ** 0.5],
+    "2a": lambda x: [statistics.fmean(x), statistics.stdev(x) / len(x) ** 0.5],
     "2b": lambda x: np.array([x @ x / len(x), stats.sem(x * x)]),
     "2c": lambda w, xs: [statistics.fmean(1 / (1 + math.exp(-v @ x)) for v in w) for x in xs],
     "2d": sampled_entropy_bound,
@@ -79,7 +79,9 @@ CORRECT = {
         expit(w @ x), weights=shifted_weights([lik(v) for v in w])
     ),
     "5a": walk,
-    "5b": lambda c: sum(not np.array_equal(c[i], c[i - 1]) for i in range(1, len(c))) / len(c),
+    "5b": lambda c: (
+        sum(not np.array_equal(c[i], c[i - 1]) for i in range(1, len(c))) / (len(c) - 1)
+    ),
     "5c": lambda chains: (chains.mean(), stats.sem([sum(c) / len(c) for c in chains])),
     "5d": dose,
 }
@@ -90,12 +92,16 @@ MISTAKES = [
     ("1a", "far from zero", lambda a: math.log(sum(map(math.exp, a)))),
     ("1a", "rounded", lambda a: round(logsumexp(a), 3)),
     ("1a", "undone", lambda a: np.log(np.exp(a - a.max()).sum())),
-    ("1a", "minimum", lambda a: a.min() + np.log(np.exp(a - a.min()).sum())),
+    ("1a", "far apart", lambda a: a.min() + np.log(np.exp(a - a.min()).sum())),
     ("1b", "Where does the prior", lambda a, b: a - logsumexp(a)),
     ("1b", "divide one log", lambda a, b: (a + b) / logsumexp(a + b)),
     ("1b", "underflow", lambda a, b: np.log(np.exp(a + b) / np.exp(a + b).sum())),
     ("1c", "inverse", lambda p, h: p + np.log(np.linalg.det(2 * np.pi * h)) / 2),
-    ("1c", "twice", lambda p, h: p + len(h) / 2 * np.log(2 * np.pi) - np.log(np.linalg.det(h))),
+    (
+        "1c",
+        "multiplied by 2",
+        lambda p, h: p + len(h) / 2 * np.log(2 * np.pi) - np.log(np.linalg.det(h)),
+    ),
     ("1c", "2π", lambda p, h: p + np.log(2 * np.pi / np.linalg.det(h)) / 2),
     ("2a", "by S", lambda x: (x.mean(), x.std() / len(x))),
     ("2a", "square root", lambda x: (x.mean(), x.var(ddof=1) / np.sqrt(len(x)))),
@@ -106,29 +112,29 @@ MISTAKES = [
     ("2c", "average weights", lambda w, x: expit(w.mean(0) @ x.T)),
     ("2c", "into probabilities", lambda w, x: (w @ x.T).mean(0)),
     ("2c", "Which axis", lambda w, x: expit(w @ x.T).mean(1)),
-    ("2d", "evaluated at 1 ", lambda lik, prior, m, v, n, rng: bound(lik, prior, m, v, 1, rng)),
+    ("2d", "ignores `n_samples`", lambda lik, prior, m, v, n, rng: bound(lik, prior, m, v, 1, rng)),
     ("2d", "wrong sign", lambda *args: bound(*args, sign=-1)),
     ("2d", "prior is missing", lambda *args: bound(*args, prior=0)),
-    ("2d", "mixed up", lambda *args: bound(*args, sd=args[3])),
-    ("3a", "exactly on t", lambda t, n, rng: rng.normal(size=n).clip(t)),
+    ("2d", "variance as the standard", lambda *args: bound(*args, sd=args[3])),
+    ("3a", "moved onto t", lambda t, n, rng: rng.normal(size=n).clip(t)),
     ("3a", "absolute value", lambda t, n, rng: t + np.abs(rng.normal(size=n))),
-    ("3a", "absolute value", lambda t, n, rng: [x for x in abs(rng.normal(size=n)) if x > t]),
+    ("3a", "You keep 6", lambda t, n, rng: [x for x in abs(rng.normal(size=n)) if x > t]),
     ("3a", "zeros", lambda t, n, rng: (x := rng.normal(size=n)) * (x > t)),
-    ("3a", "mask", lambda t, n, rng: np.mean(rng.normal(size=n) > t)),
+    ("3a", "single number", lambda t, n, rng: np.mean(rng.normal(size=n) > t)),
     ("3b", "constant c", lambda p, q, c, u: u < np.exp(p - q)),
     ("3b", "underflow", lambda p, q, c, u: u * np.exp(c + q) < np.exp(p)),
     ("3b", "Which side", lambda p, q, c, u: np.log(u) < p - q + c),
     ("3b", "proposal's density", lambda p, q, c, u: np.log(u) + c < p),
     ("3b", "reversed", lambda p, q, c, u: np.log(u) + c + q >= p),
-    ("3b", "u itself", lambda p, q, c, u: u < p - q - c),
+    ("3b", "Nothing is ever", lambda p, q, c, u: u < p - q - c),
     ("3c", "or a scale", lambda t, r, n, rng: (t + rng.exponential(r, n), log_c(t, r))),
-    ("3c", "below t", lambda t, r, n, rng: (rng.exponential(1 / r, n), log_c(t, r))),
+    ("3c", "start at 0", lambda t, r, n, rng: (rng.exponential(1 / r, n), log_c(t, r))),
     (
         "3c",
         "at x = t",
         lambda t, r, n, rng: (t + rng.exponential(1 / r, n), -t * t / 2 - np.log(r)),
     ),
-    ("4a", "do you reflect", lambda t, n, rng: with_density(abs(t + rng.normal(size=n)), t, 2)),
+    ("4a", "you reflect", lambda t, n, rng: with_density(abs(t + rng.normal(size=n)), t, 2)),
     ("4a", "1/2", lambda t, n, rng: with_density(t + abs(rng.normal(size=n)), t, 1)),
     ("4b", "upside down", lambda g, p, q: np.average(g, weights=np.exp(q - p))),
     ("4b", "not normalised", lambda g, p, q: np.mean(g * np.exp(p - q))),
@@ -147,5 +153,5 @@ MISTAKES = [
     ("5c", "pooled", lambda c: (c.mean(), c.std() / np.sqrt(c.size))),
     ("5c", "divides by K", lambda c: (c.mean(), c.mean(1).std() / np.sqrt(len(c)))),
     ("5c", "one run's mean", lambda c: (c.mean(), c.mean(1).std(ddof=1))),
-    ("5d", "not what", lambda w: dose(w, prior_sd=100)),
+    ("5d", "prior on a is multiplied by 0.01", lambda w: dose(w, prior_sd=100)),
 ]

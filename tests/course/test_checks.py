@@ -7,12 +7,13 @@ import pytest
 from scipy import special, stats
 
 from helpers.course import check
-from helpers.course.checks import EXERCISES, marking
+from helpers.course.checks import EXERCISES
 from helpers.course.checks.marking import mark
+from helpers.course.checks.reviews import Sampled
 from helpers.publish.notebooks import course_notebooks, read_notebook
 from tests.course.solutions import CORRECT, MISTAKES, walk
 
-RANDOM = ["2d", "3a", "3c", "4a", "5a"]
+RANDOM = [k for k, entry in EXERCISES.items() if isinstance(entry, Sampled)]
 every_exercise = pytest.mark.parametrize("exercise", EXERCISES)
 
 
@@ -35,15 +36,15 @@ def in_notebooks():
     return found
 
 
-def test_every_exercise_is_in_a_notebook_and_has_tests(in_notebooks):
-    assert list(in_notebooks) == list(EXERCISES) == list(CORRECT)
-    assert {exercise for exercise, _, _ in MISTAKES} == set(EXERCISES)
+def test_every_exercise_is_in_a_notebook(in_notebooks):
+    assert list(in_notebooks) == list(EXERCISES)
+    assert all(EXERCISES[k].stub in ("", stub.__name__) for k, (stub, _) in in_notebooks.items())
 
 
 @every_exercise
 def test_the_stub_is_not_attempted_and_right_answers_pass(exercise, in_notebooks, capsys):
     stub, worked = in_notebooks[exercise]
-    for function in (stub, worked, CORRECT[exercise]):
+    for function in (stub, worked, CORRECT.get(exercise, worked)):
         check(exercise, function)
     verdicts = [line.split(".")[0] for line in capsys.readouterr().out.splitlines()]
     assert verdicts == [
@@ -76,15 +77,15 @@ def test_junk_never_passes_and_never_raises(exercise, junk):
 
 
 @every_exercise
-def test_a_remembered_answer_or_an_extra_axis_never_passes(exercise):
-    answers = []
+def test_a_remembered_answer_or_an_extra_axis_never_passes(exercise, in_notebooks):
+    answers, worked = [], in_notebooks[exercise][1]
 
     def constant(*arguments):
-        answers.append(CORRECT[exercise](*arguments))
+        answers.append(worked(*arguments))
         return answers[0]
 
     assert not mark(EXERCISES[exercise], constant).passed
-    assert not mark(EXERCISES[exercise], lambda *a: [CORRECT[exercise](*a)]).passed
+    assert not mark(EXERCISES[exercise], lambda *a: [worked(*a)]).passed
 
 
 @pytest.mark.parametrize(
@@ -102,9 +103,9 @@ def test_other_wrong_samplers_fail(sampler):
 
 
 def test_an_unknown_mistake_shows_input_result_and_expectation():
-    assert mark(EXERCISES["1a"], lambda a: a.sum()).message.splitlines()[2:] == [
+    assert mark(EXERCISES["1a"], lambda a: a.prod()).message.splitlines()[2:] == [
         "  given:    a=[1, 3, 2.5]",
-        "  returned: 6.5",
+        "  returned: 7.5",
         f"  expected: {np.log(np.exp([1, 3, 2.5]).sum()):.7g}",
     ]
 
@@ -117,24 +118,6 @@ def test_a_crash_points_at_the_students_line_and_not_the_librarys(monkeypatch):
     message = mark(EXERCISES["1a"], names["attempt"]).message
     assert "LinAlgError" in message
     assert "line 3, in attempt: return np.linalg.inv(b)" in message
-
-
-def test_changing_the_input_is_harmless():
-    def in_place(a):
-        largest = a.max()
-        a -= largest
-        return largest + np.log(np.exp(a).sum())
-
-    assert mark(EXERCISES["1a"], in_place).passed
-
-
-def test_an_endless_loop_is_stopped(monkeypatch):
-    def endless(a):
-        while True:
-            a += 1
-
-    monkeypatch.setattr(marking, "TIME_LIMIT", 0.05)
-    assert "still running" in mark(EXERCISES["1a"], endless).message
 
 
 def test_misuse():

@@ -190,8 +190,10 @@ CLAIMS = {
         "The figure repeats B, and most of its bars miss": lambda n: (
             n.worst.startswith("B") and n.rows[1][2] > 60
         ),
-        "Over a thousand samples are effective, yet the estimate is several": lambda n: (
-            n.typical.weight_ess > 1000 and 2.5 < sigmas(n.typical.estimate(np.square), 3) < 8
+        "Over a thousand samples are effective, yet the estimate is too low, and most": lambda n: (
+            n.typical.weight_ess > 1000
+            and n.typical.estimate(np.square).value < 2.9
+            and len(misses([run.estimate(np.square) for run in n.tries], 3)) > 10
         ),
         "hold about a tenth of it": lambda n: (
             0.08

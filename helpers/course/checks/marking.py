@@ -1,22 +1,28 @@
-"""Runs a student's function on an exercise's cases, and words the verdict."""
+"""Tries a student's function on all of an exercise's cases, and words the verdict."""
 
-import _thread
-import copy
-import inspect
-import threading
-import traceback
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
-RNG = object()  # among a case's inputs, stands for a random number generator
-TIME_LIMIT = 5.0  # seconds for one call
+from helpers.course.checks import running
+from helpers.course.checks.diagnosis import Evidence, explain, same
+from helpers.course.checks.running import (
+    RNG,
+    Call,
+    call,
+    library_names,
+    notebook_data,
+    own_frames,
+    quiet,
+)
+
+RUN_ABOVE = "choose Run All Above Selected Cell from the Run menu"
 
 
 class Case:
-    """Inputs for one call, in order. `if_failed` is the likely cause if only this case fails."""
+    """Inputs for one call, in order. `if_failed` marks extreme ones, and says what is extreme."""
 
     def __init__(self, *, if_failed: str = "", **inputs: Any) -> None:
         self.inputs, self.if_failed = inputs, if_failed
@@ -25,94 +31,239 @@ class Case:
         return function(*self.inputs.values())
 
 
-class Exercise(Protocol):
-    """Cases, with the small ones first, and a way to review the result of each."""
+@dataclass
+class Wrong(Exception):
+    """What was seen to be wrong with one result, and what was expected."""
+
+    nudge: str = ""
+    expected: Any = None
+    found: str = ""
+    picture: Callable[[], None] | None = None
+
+
+@dataclass(kw_only=True)
+class Exercise:
+    """Cases, with a small one first. `ready_made` names library calls that the task rules out."""
 
     cases: Sequence[Case]
+    stub: str = ""
+    ready_made: Sequence[str] = field(default_factory=list)
 
-    def review(self, result: Any, case: Case, arguments: list[Any]) -> None:
-        """Raise Wrong if the result is. The `arguments` are the copies that the function got."""
+    def review(self, result: Any, case: Case, arguments: list[Any]) -> Evidence | None:
+        """Raise Wrong, or return whatever can be compared exactly."""
+        raise NotImplementedError
 
-
-class Wrong(Exception):
-    """A wrong result: what was expected, and a nudge if the mistake was recognised."""
-
-    def __init__(self, nudge: str = "", *, expected: Any = None, found: str = "") -> None:
-        self.nudge, self.expected, self.found = nudge, expected, found
+    def should_change(self, case: Case, changed: Sequence[Any]) -> bool:
+        return True
 
 
 class Verdict(NamedTuple):
     passed: bool
     message: str
+    picture: Callable[[], None] | None = None
 
 
-def mark(exercise: Exercise, function: Callable, seed: int = 0) -> Verdict:
+@dataclass
+class Trial:
+    case: Case
+    call: Call
+    evidence: Evidence | None = None
+    wrong: Wrong | None = None
+
+
+def mark(
+    exercise: Exercise, function: Callable, seed: int = 0, stubs: Mapping[str, str] | None = None
+) -> Verdict:
     if not callable(function):
-        return Verdict(False, "pass the function itself, with no brackets after its name.")
-    rng = np.random.default_rng(seed)
-    with np.errstate(all="ignore"):  # the verdict explains an overflow better than a warning does
-        for case in exercise.cases:
-            if problem := _try_case(exercise, case, function, rng):
-                return Verdict(False, problem)
-    return Verdict(True, f"correct. It passed all {len(exercise.cases)} trials.")
+        return Verdict(
+            False,
+            f"could not be checked. It needs the function itself, and was given {shown(function)}."
+            "\nIf you stored a result under the function's name, the name now holds that result: "
+            "rerun the `def` cell. Otherwise, leave out the brackets after the name.",
+        )
+    trials: list[Trial] = []
+    with quiet():
+        for index, case in enumerate(exercise.cases):
+            trial = Trial(case, call(function, list(case.inputs.values()), [seed, index]))
+            if obstacle := _obstacle(trial, trials, function, stubs or {}):
+                return Verdict(False, obstacle + _printed(trial))
+            _review(exercise, trial)
+            trials.append(trial)
+        if any(trial.wrong for trial in trials):
+            return _failure(exercise, function, trials, seed)
+        return _success(exercise, function, trials)
 
 
-def _try_case(exercise: Exercise, case: Case, function: Callable, rng: Any) -> str | None:
-    arguments = [rng if value is RNG else copy.deepcopy(value) for value in case.inputs.values()]
-    given = ", ".join(f"{name}={_shown(value)}" for name, value in case.inputs.items())
-    try:
-        with _time_limit():
-            result = function(*arguments)
-    except NotImplementedError:
+def _obstacle(trial: Trial, earlier: list[Trial], function: Callable, stubs: Any) -> str | None:
+    """Why the function cannot be judged yet, if it cannot."""
+    error = trial.call.error
+    if isinstance(error, NotImplementedError):
+        names = [frame.name for frame in own_frames(error, function)]
+        if len(names) > 1 and names[-1] in stubs:
+            return (
+                f"could not be checked. It calls `{names[-1]}`: finish Exercise {stubs[names[-1]]}."
+            )
         return "not attempted yet. Replace the `raise` line with your code, and run both cells."
-    except TimeoutError:
-        nudge = (
-            f"It was still running after {TIME_LIMIT:g} seconds. Does every loop come to an end?"
-        )
-        return _report(nudge, given=given)
-    except Exception as error:
-        out_of_range = isinstance(error, ArithmeticError | ValueError)
-        nudge = case.if_failed if out_of_range else ""
-        crash = f"Your function raised {type(error).__name__}: {error}"
-        return _report(f"{nudge}\n{crash}".strip(), at=_own_line(error, function), given=given)
-    if result is None:
-        return _report("Your function returned nothing. Is a `return` missing?", given=given)
-    try:
-        exercise.review(result, case, arguments)
-    except Wrong as wrong:
+    if type(error) is NameError:
         return _report(
-            wrong.nudge or case.if_failed or "The result is not what was expected.",
-            given=given,
-            returned=_shown(result) + (f", {wrong.found}" if wrong.found else ""),
-            expected=None if wrong.expected is None else _shown(wrong.expected, quote=False),
+            f"Python does not know the name `{error.name}`. If it comes from an earlier cell, "
+            f"{RUN_ABOVE}. Otherwise, check its spelling.",
+            opening="could not be checked.",
+            at=_own_line(error, function),
         )
-    return None
+    if not isinstance(error, TimeoutError):
+        return None
+    waited = f"It was still running after {running.TIME_LIMIT:g} seconds"
+    paces = [t.call.seconds / _size(t.case) for t in earlier]
+    if paces and min(paces) * _size(trial.case) > running.TIME_LIMIT / 4:
+        so_far = "finishes" if any(t.wrong for t in earlier) else "looks right"
+        return _report(
+            f"It {so_far} on smaller inputs, but is too slow for this one. {waited}. "
+            "Can any work move out of a loop, or be done on a whole array at once?",
+            opening="could not be checked.",
+            given=_given(trial.case),
+        )
+    return _report(f"{waited}. Does every loop come to an end?", given=_given(trial.case))
 
 
-def _report(nudge: str, **details: str | None) -> str:
+def _size(case: Case) -> int:
+    return max(value if type(value) is int else np.size(value) for value in case.inputs.values())
+
+
+def _review(exercise: Exercise, trial: Trial) -> None:
+    if error := trial.call.error:
+        trial.wrong = Wrong(f"Your function raised {type(error).__name__}: {error!s:.200}")
+    elif trial.call.result is None:
+        trial.wrong = Wrong("Your function returned nothing. Is a `return` missing?")
+    else:
+        try:
+            trial.evidence = exercise.review(trial.call.result, trial.case, trial.call.arguments)
+        except Wrong as wrong:
+            trial.wrong = wrong
+        if trial.evidence and not trial.evidence.is_right:
+            trial.wrong = Wrong(expected=trial.evidence.expected)
+
+
+def _failure(exercise: Exercise, function: Callable, trials: list[Trial], seed: int) -> Verdict:
+    ordinary = [trial for trial in trials if not trial.case.if_failed]
+    judged = ordinary if any(trial.wrong for trial in ordinary) else trials
+    first, wrong = next((trial, trial.wrong) for trial in judged if trial.wrong)
+    evidence = [trial.evidence for trial in judged if trial.evidence]
+    named, symptom = explain(evidence) if len(evidence) == len(judged) else ("", "")
+
+    if first.case.if_failed:
+        nudge = named or f"{first.case.if_failed}\n{wrong.nudge}".strip()
+    elif shadows := notebook_data(function, first.case.inputs):
+        nudge = (
+            f"Your function reads the notebook's `{shadows[0]}`. Should it use its own argument, "
+            f"`{shadows[0].lower()}`?\n{wrong.nudge if first.call.error else ''}"
+        ).strip()
+    elif first.call.error or first.call.result is None:
+        nudge = wrong.nudge
+    else:
+        nudge = named or _ignored(exercise, function, ordinary, seed) or wrong.nudge or symptom
+    error = first.call.error
+    message = _report(
+        nudge or "The result is not what was expected.",
+        at=_own_line(error, function) if error else None,
+        given=_given(first.case),
+        returned=None
+        if error
+        else ", ".join(filter(None, [shown(first.call.result), wrong.found])),
+        expected=None if wrong.expected is None else shown(wrong.expected, quote=False),
+    )
+    return Verdict(False, message + _printed(first), wrong.picture)
+
+
+def _ignored(exercise: Exercise, function: Callable, trials: list[Trial], seed: int) -> str:
+    """Change one input at a time, and see whether the result does."""
+    names = []
+    for place, (name, value) in enumerate(trials[0].case.inputs.items()):
+        if value is RNG or callable(value):
+            continue
+        outcomes = []
+        for trial in trials:
+            inputs = list(trial.case.inputs.values())
+            old = inputs[place]
+            inputs[place] = old + 7 if type(old) is int else 0.7 * np.asarray(old)[()] + 0.01
+            if exercise.should_change(trial.case, inputs):
+                again = call(function, inputs, [seed, exercise.cases.index(trial.case)])
+                outcomes.append(again.error is None and same(again.result, trial.call.result))
+                if not outcomes[-1]:
+                    break
+        if outcomes and all(outcomes):
+            names.append(f"`{name}`")
+    # A result that is all zeros, or all NaN, ignores its inputs for some other reason.
+    if not names or any(t.evidence and t.evidence.is_degenerate for t in trials[1:]):
+        return ""
+    return (
+        f"The result ignores {' and '.join(names)}: it stays the same when that changes. "
+        "Is it left out, or is a fixed number or one of the notebook's variables used in its place?"
+    )
+
+
+def _success(exercise: Exercise, function: Callable, trials: list[Trial]) -> Verdict:
+    """The results are right. What is left is how they were got."""
+    for trial in trials:
+        for (name, given), left in zip(
+            trial.case.inputs.items(), trial.call.arguments, strict=True
+        ):
+            if isinstance(given, np.ndarray) and not same(given, left):
+                nudge = (
+                    f"The result is right, but your function changes its input `{name}`, which "
+                    "would corrupt the caller's data. `a -= b` alters an array, while `a = a - b` "
+                    f"makes a new one. If you have used it on the lesson's data, {RUN_ABOVE}."
+                )
+                return Verdict(False, _report(nudge))
+    used = library_names(function)
+    if borrowed := used.intersection(exercise.ready_made):
+        nudge = f"The result is right, but it comes from `{min(borrowed)}`. Build it yourself."
+        return Verdict(False, _report(nudge))
+
+    remarks = [trial.evidence.remark for trial in trials if trial.evidence]
+    inputs = list(trials[0].case.inputs.values())
+    if any(value is RNG for value in inputs):
+        first, repeat, other = (call(function, inputs, seed).result for seed in (1, 1, 2))
+        if same(first, other):
+            nudge = "Every run gives the same numbers. Draw them from `rng`, and set no seed."
+            return Verdict(False, _report(nudge))
+        if not same(first, repeat) or used & {"default_rng", "seed", "RandomState"}:
+            remarks.append(
+                "It does not take all of its random numbers from `rng`. If it did, one seed would "
+                "let you repeat a whole experiment."
+            )
+    remark = next((f"\n{remark}" for remark in remarks if remark), "")
+    return Verdict(True, f"correct. It passed all {len(trials)} trials.{remark}")
+
+
+def _report(nudge: str, opening: str = "not right yet.", **details: str | None) -> str:
     lines = [f"  {name + ':':<10}{text}" for name, text in details.items() if text]
-    return "\n".join(["not right yet.", nudge, *lines])
+    return "\n".join([opening, nudge, *lines])
 
 
-def _own_line(error: Exception, function: Callable) -> str:
-    """The last line of the student's own code that ran, however deep in a library it failed."""
-    namespace = getattr(inspect.unwrap(function), "__globals__", None)
-    frames = [
-        pair for pair in traceback.walk_tb(error.__traceback__) if pair[0].f_globals is namespace
-    ]
-    if not frames:
+def _given(case: Case) -> str:
+    return ", ".join(f"{name}={shown(value)}" for name, value in case.inputs.items())
+
+
+def _printed(trial: Trial) -> str:
+    text = " | ".join(trial.call.printed.splitlines())
+    cut = " ..." if len(trial.call.printed) > running.MAX_PRINTED else ""
+    return f"\n  printed:  {text[: running.MAX_PRINTED]}{cut}" if text else ""
+
+
+def _own_line(error: BaseException, function: Callable) -> str:
+    if not (frames := own_frames(error, function)):
         return "the call itself. Keep the arguments that the stub has, in the same order."
-    line = traceback.StackSummary.extract(iter(frames))[-1]
-    return f"line {line.lineno}, in {line.name}: {line.line}"
+    return f"line {frames[-1].lineno}, in {frames[-1].name}: {frames[-1].line}"
 
 
-def _shown(value: Any, quote: bool = True) -> str:
+def shown(value: Any, quote: bool = True) -> str:
     if value is RNG:
         return "rng"
     if isinstance(value, str):
         return f"{value!r:.80}" if quote else value
     if isinstance(value, tuple):
-        return f"({', '.join(map(_shown, value[:4]))}{', ...' if len(value) > 4 else ''})"
+        return f"({', '.join(map(shown, value[:4]))}{', ...' if len(value) > 4 else ''})"
     if callable(value):
         return f"<{value.__doc__:.60}>" if value.__doc__ else "<function>"
     try:
@@ -124,25 +275,3 @@ def _shown(value: Any, quote: bool = True) -> str:
     formatter: Any = {"float_kind": "{:.7g}".format}
     text = np.array2string(array, separator=", ", threshold=12, edgeitems=2, formatter=formatter)
     return " ".join(text.split()) + (f" (shape {array.shape})" if array.size > 12 else "")
-
-
-@contextmanager
-def _time_limit() -> Iterator[None]:
-    """Interrupt an endless loop, as the student's own stop button would. Works on Windows too."""
-    expired = threading.Event()
-
-    def interrupt() -> None:
-        expired.set()
-        _thread.interrupt_main()
-
-    timer = threading.Timer(TIME_LIMIT, interrupt)
-    if threading.current_thread() is threading.main_thread():
-        timer.start()
-    try:
-        yield
-    except KeyboardInterrupt:
-        if expired.is_set():
-            raise TimeoutError from None
-        raise
-    finally:
-        timer.cancel()

@@ -4,15 +4,16 @@ import numpy as np
 from scipy.special import log_softmax, logsumexp, softmax
 
 from helpers.course.checks.marking import Case, Exercise
+from helpers.course.checks.problems import Choice, Number, Problem
 from helpers.course.checks.reviews import Exact
 from helpers.internal.arguments import Array
 
-NO_SHIFT = (
+FAR_FROM_ZERO = (
     "It works on moderate activations, but not when all of them are far from zero. What does "
     "exp do to these numbers, and what could you subtract from them first?"
 )
-WRONG_SHIFT = (
-    "It fails when the activations are far apart, as happens if you shift by the minimum. "
+FAR_APART = (
+    "It works on moderate activations, but not when they are far apart. "
     "Which shift leaves no exponent above zero?"
 )
 
@@ -25,31 +26,51 @@ def laplace(peak: float, hessian: Array, half: float = 0.5, d: int | None = None
 EXERCISES: dict[str, Exercise] = {
     "1a": Exact(
         logsumexp,
+        stub="log_sum_exp",
+        ready_made=["logsumexp", "logaddexp", "log_softmax", "softmax"],
         mistakes={
-            "The result is off by exactly the amount that you shifted by. "
-            "Where should the shift be undone?": [
-                lambda a: logsumexp(a) - a.max(),
-                lambda a: logsumexp(a) - a.min(),
-            ],
+            "The result is off by exactly the amount that you shifted by. Where should the shift "
+            "be undone?": [lambda a: logsumexp(a) - a.max(), lambda a: logsumexp(a) - a.min()],
             "You shift twice in the same direction. Which sign undoes a subtraction?": [
-                lambda a: logsumexp(a) - 2 * a.max()
+                lambda a: logsumexp(a) - 2 * a.max(),
+                lambda a: logsumexp(a) + 2 * a.max(),
             ],
+            "You add the largest activation back, but never took it away.": [
+                lambda a: logsumexp(a) + a.max()
+            ],
+            "The log has been applied to each term, which just undoes its exp. Should you add up "
+            "before taking the log, or after?": [np.sum, lambda a: a.max() + sum(a - a.max())],
+            "The sum of the shifted exponentials is right, but its log is never taken.": [
+                lambda a: a.max() + np.exp(a - a.max()).sum()
+            ],
+            "This is just the largest activation. What do the others add?": [np.max],
+            "You average the exponentials, where the task adds them up.": [
+                lambda a: logsumexp(a) - np.log(len(a))
+            ],
+        },
+        symptoms={
+            "The result must lie between the largest activation and that plus log K, and yours "
+            "does not.": lambda found, a: not a.max() <= found <= a.max() + np.log(len(a))
         },
         cases=[
             Case(a=np.array([1.0, 3.0, 2.5])),
             Case(a=np.array([-4.0])),
-            Case(a=np.array([-1000.0, -1001.0]), if_failed=NO_SHIFT),
-            Case(a=np.array([1000.0, 1002.0, 1002.0]), if_failed=NO_SHIFT),
-            Case(a=np.array([-3000.0, -1000.0, -1001.0, -5000.0]), if_failed=WRONG_SHIFT),
+            Case(a=np.array([0.5, -2.0, 0.5, -0.7, -1.5])),
+            Case(a=np.array([-1000.0, -1001.0]), if_failed=FAR_FROM_ZERO),
+            Case(a=np.array([1000.0, 1002.0, 1002.0]), if_failed=FAR_FROM_ZERO),
+            Case(a=np.array([-3000.0, -1000.0, -1001.0, -5000.0]), if_failed=FAR_APART),
         ],
     ),
     "1b": Exact(
         lambda likelihoods, priors: log_softmax(likelihoods + priors),
+        stub="log_posterior",
         mistakes={
             "This would be right if the models were equally probable beforehand. "
             "Where does the prior come in?": [lambda likelihoods, _: log_softmax(likelihoods)],
-            "You seem to divide one log by another. What does a division of probabilities "
-            "become in log space?": [
+            "You have multiplied two logs. What does a product become in log space?": [
+                lambda a, b: log_softmax(a * b)
+            ],
+            "You divide one log by another. What does a ratio become in log space?": [
                 lambda a, b: (a + b) / (a + b).sum(),
                 lambda a, b: (a + b) / logsumexp(a + b),
                 lambda a, b: np.log((a + b) / (a + b).sum()),
@@ -57,50 +78,181 @@ EXERCISES: dict[str, Exercise] = {
             "These are the right probabilities, but the task asks for their logs.": [
                 lambda a, b: softmax(a + b)
             ],
-            "These are not normalised: their exponentials do not add up to 1. What is the log "
-            "of Bayes' denominator?": [
-                np.add,
-                lambda a, b: a + b - max(a + b),
-                lambda a, b: a + b - sum(a + b),
-            ],
+        },
+        symptoms={
+            "The differences between the models are right, but they are not normalised. What is "
+            "the log of Bayes' denominator?": lambda found, *logs: np.ptp(found - sum(logs)) < 1e-6,
+            "These are not the logs of probabilities that add up to 1.": lambda found, *_: (
+                abs(logsumexp(found)) > 1e-6
+            ),
         },
         cases=[
             Case(log_likelihoods=np.array([-1.0, -2, -4]), log_priors=np.log([0.2, 0.3, 0.5])),
+            Case(log_likelihoods=np.array([-3.5, -0.5]), log_priors=np.log([0.9, 0.1])),
             Case(
                 log_likelihoods=np.array([-1386.0, -1380, -3000]),
                 log_priors=np.log([0.6, 0.3, 0.1]),
                 if_failed="It works on moderate numbers, but these probabilities underflow if you "
-                "exponentiate them. Can you normalise without leaving log space?",
+                "exponentiate them. Can you stay in log space throughout?",
             ),
         ],
     ),
     "1c": Exact(
         laplace,
+        stub="laplace_log_evidence",
         mistakes={
             "Sharper curvature has made your evidence larger. Is the Gaussian's covariance H, "
             "or its inverse?": [lambda peak, hessian: laplace(peak, hessian, half=-0.5)],
-            "The log determinant counts twice as much as it should. To what power is the "
-            "determinant raised in a Gaussian's density?": [
-                lambda peak, hessian: laplace(peak, hessian, half=1)
-            ],
-            "The term with 2π is off. How should it depend on the number of weights?": [
-                lambda peak, hessian, d=d: laplace(peak, hessian, d=d) for d in (0, 1, 2, -3)
-            ],
-            "A better fit lowers your evidence. Were you given the log joint, or the energy?": [
-                lambda peak, hessian: laplace(-peak, hessian)
+            "The term with 2π is off. How should it depend on the number of weights d?": [
+                lambda p, h: laplace(p, h, d=1),
+                lambda p, h: laplace(p, h, d=h.size),
             ],
             "The determinant itself appears in your result. Is everything in log space?": [
-                lambda peak, hessian: laplace(peak, hessian, half=0) - np.linalg.det(hessian) / 2
+                lambda p, h: laplace(p, h, half=0) - np.linalg.det(h) / 2
             ],
+            "Only the Hessian's diagonal counts in your result. What measures the volume of a "
+            "tilted bump?": [
+                lambda p, h: laplace(p, np.diag(np.diag(h))),
+                lambda p, h: laplace(p, h, half=0) - np.log(np.trace(h)) / 2,
+            ],
+        },
+        terms=lambda peak, hessian: {
+            "the log of the peak": peak,
+            "the term in d log 2π": len(hessian) / 2 * np.log(2 * np.pi),
+            "the term in log |H|": -np.linalg.slogdet(hessian)[1] / 2,
         },
         cases=[
             Case(log_joint_at_mode=-3.0, hessian=np.array([[4.0, 1, 0], [1, 3, 1], [0, 1, 2]])),
             Case(log_joint_at_mode=0.5, hessian=np.array([[7.0]])),
+            Case(log_joint_at_mode=-1.2, hessian=np.array([[0.5, -0.2], [-0.2, 0.9]])),
+            *(Case(log_joint_at_mode=-(d**0.5), hessian=d + np.eye(d)) for d in (2, 4, 5)),
             Case(
                 log_joint_at_mode=-1400.0,
                 hessian=np.array([[50.0, -20], [-20, 30]]),
-                if_failed="It fails when the joint is tiny. Can you avoid exponentiating its log?",
+                if_failed="It fails only when the joint is tiny. Can you avoid exponentiating it?",
             ),
         ],
+    ),
+}
+
+AREA = "Compare the areas: does Laplace's bump {}?"
+
+PROBLEMS = {
+    "1.1": Problem(
+        Number(
+            0.8808,
+            0.005,
+            {
+                0.1192: "That is the probability of model 2. Which activation is the larger?",
+                0.4996: "You have normalised the activations themselves. What are they logs of?",
+                7.389: "Those are the odds of model 1 against model 2. What is its share?",
+                2: "That is the difference of the activations. How does it give a probability?",
+                -0.1269: "That is the log of the probability.",
+            },
+            is_probability=True,
+        )
+    ),
+    "1.2": Problem(
+        Number(
+            -0.4076,
+            0.008,
+            {
+                0.6652: "That is the probability. The problem asks for its log.",
+                -0.1770: "That is a log to base 10. In this course, log is the natural log.",
+                -2.4076: "That is for model 3. Which activation is model 1's?",
+                -0.3133: "That leaves out model 3. The denominator adds up all the models.",
+                -1.0996: "You have normalised the activations themselves. What are they logs of?",
+                0: "The log of the numerator is 0 after the shift. What about the denominator?",
+            },
+        )
+    ),
+    "1.3": Problem(
+        {
+            "returns": Choice(
+                "-inf",
+                {
+                    "0": "That is what the sum comes to. What is its log?",
+                    "inf": "Do very negative exponents give huge numbers, or tiny ones?",
+                    "nan": "Nothing is divided here. What is the log of the sum of zeros?",
+                },
+            ),
+            "c": Choice(
+                "largest",
+                {
+                    "smallest": "Try a = (-1000, -3000). What is the largest exponent then?",
+                    "mean": "Try a = (-1000, -3000). What is the largest exponent then?",
+                },
+            ),
+        }
+    ),
+    "1.4": Problem(
+        Number(
+            81,
+            0.5,
+            {
+                3: "That is the factor for one weight. In how many directions does it narrow?",
+                9: "Multiplying a d × d matrix by 9 multiplies its determinant by more than 9.",
+                6561: "That is how the determinant grows. To what power does it enter p(D)?",
+                6: "A determinant multiplies the d directions together, and does not add them.",
+                1 / 81: "That is what p(D) is multiplied by. What is it divided by?",
+            },
+        )
+    ),
+    "1.5": Problem(
+        {
+            "A": Choice(
+                "too big",
+                dict.fromkeys(["too small", "about right"], AREA.format("stop at the cliff")),
+            ),
+            "B": Choice(
+                "about right",
+                {
+                    "too big": "Laplace's ellipses are shifted. Are they also much larger?",
+                    "too small": "A little, but by more than 10%? Compare the ellipses' areas.",
+                },
+            ),
+            "C": Choice(
+                "too small",
+                dict.fromkeys(["too big", "about right"], AREA.format("cover every peak")),
+            ),
+        },
+        prediction=True,
+    ),
+    "1.6": Problem(
+        {
+            "probability": Number(
+                0.9356,
+                0.007,
+                {
+                    14.53: "That is the Bayes factor, which gives the odds. What is the share?",
+                    0.0644: "That is the probability that temperature does not matter.",
+                    0.4541: "You have normalised the logs themselves. Exponentiate their gap.",
+                    0.832: "You have divided one log by the other. Exponentiate their gap.",
+                    2.676: "That is the log of the Bayes factor.",
+                },
+                is_probability=True,
+            ),
+            "vaguer": Choice(
+                "lower",
+                {
+                    "higher": "More slopes are allowed, but do the extra ones fit the data?",
+                    "same": "The best fit is the same. But is p(D) the best fit, or the average?",
+                },
+            ),
+        },
+        prediction=True,
+    ),
+    "1.7": Problem(
+        {
+            "width": Choice(
+                1,
+                {
+                    0.1: "How probable are weights of 1 and 1.5 under so narrow a prior?",
+                    10: "How much of so wide a prior lies near the weights that fit?",
+                },
+            ),
+            "misled": Choice("no", {"yes": "Does the share that it misses depend on the width?"}),
+        },
+        prediction=True,
     ),
 }

@@ -6,133 +6,141 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy import stats
 from scipy.special import expit
 
+from helpers.course.checks.diagnosis import Evidence, matches
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
-from helpers.course.checks.reviews import MAX_SIGMAS, Exact, Sampled, numbers
+from helpers.course.checks.problems import Choice, Formula, Number, Problem
+from helpers.course.checks.reviews import MAX_SIGMAS, Exact, Sampled, Spy, numbers, require_draws
 from helpers.course.examples import normal_logpdf
 from helpers.internal.arguments import Array
 
+DIVIDES_BY_S = "Your variance divides by S. That will do here, but S - 1 (`ddof=1`) is unbiased."
 
-def either_variance(function: Callable[..., Any]) -> list[Callable]:
+
+def either_variance(*functions: Callable[..., Any]) -> list[Callable]:
     """Versions that divide by S - 1 and by S, which are both fair."""
-    return [partial(function, ddof=1), partial(function, ddof=0)]
+    return [partial(function, ddof=ddof) for function in functions for ddof in (1, 0)]
 
 
 def std_err(x: Array, ddof: int) -> float:
     return x.std(ddof=ddof) / math.sqrt(len(x))
 
 
-class LogLikelihood:
+def log_likelihood(w: Any) -> Any:
     """-(w - 1)^2"""
-
-    n_weights_seen = 0
-
-    def __call__(self, w: Any) -> Any:
-        self.n_weights_seen += np.size(w)
-        return -((np.asarray(w) - 1) ** 2)
+    return -((np.asarray(w) - 1) ** 2)
 
 
 def log_prior(w: Any) -> Any:
-    """log N(w; 0, 1)"""
-    return normal_logpdf(np.asarray(w))
+    """-log(pi (1 + w^2))"""
+    return -np.log(np.pi * (1 + np.asarray(w) ** 2))
 
 
 def review_bound(
-    result: Any,
-    likelihood: LogLikelihood,
-    prior: Any,
-    mean: float,
-    variance: float,
-    n_samples: int,
-    rng: Any,
-) -> None:
-    found = float(numbers(result, "a single number", ()))
-    if likelihood.n_weights_seen < n_samples:
+    result: Any, likelihood: Spy, prior: Any, mean: float, variance: float, n: int, rng: Any
+) -> Evidence:
+    """The spy shows which weights were drawn, and from those the result follows exactly."""
+    found, sd = numbers(result, "a single number"), math.sqrt(variance)
+    w = np.array(list(dict.fromkeys(likelihood.seen)))
+    if len(w) < n:
         raise Wrong(
-            f"The likelihood was evaluated at {likelihood.n_weights_seen} weights. "
+            f"The likelihood was evaluated at {len(w)} different weights. "
             "Do you draw n_samples of them, and use each one?"
         )
-    if n_samples < 1000:  # too noisy to tell one mistake from another
-        return
+    misdrawn = {
+        "You draw with the variance as the standard deviation.": stats.norm(mean, variance),
+        "Your weights are standard normal. How do they become draws from q?": stats.norm(),
+    }
+    require_draws(w, stats.norm(mean, sd), misdrawn, "weights")
 
-    def likelihood_term(v: float = variance) -> float:
-        return -((mean - 1) ** 2) - v
-
-    def fit_term(v: float = variance) -> float:
-        return likelihood_term(v) + log_prior(mean) - v / 2
-
-    def entropy(v: float = variance) -> float:
-        return math.log(2 * math.pi * math.e * v) / 2
-
-    # The log joint's sd under q, plus that of log q in case the entropy is sampled too.
-    sd = math.sqrt((2 - 3 * mean) ** 2 * variance + 4.5 * variance**2) + math.sqrt(0.5)
-    bound, noise = fit_term() + entropy(), MAX_SIGMAS * sd / math.sqrt(n_samples)
-    if abs(found - bound) <= noise:
-        return
-    confused = "The variance and the standard deviation seem to be mixed up. Which goes where?"
-    mistakes = [
-        (fit_term() - entropy(), "The entropy has the wrong sign. Should spread raise the bound?"),
-        (fit_term(), "The entropy is missing. What stops q from shrinking to a spike?"),
-        (likelihood_term() + entropy(), "The prior is missing. What makes up the log joint?"),
-        (-bound, "This is minus the bound. Should a better q raise it, or lower it?"),
-        (bound - 0.5, "This is low by about 1/2. Is there an e in your entropy?"),
-        (fit_term(variance**2) + entropy(), confused),
-        (fit_term(variance**2) + entropy(variance**2), confused),
-        (fit_term() + entropy(variance**2), confused),
-        (fit_term() + entropy(variance**0.5), confused),
-    ]
-    if abs(found) > n_samples / 10:
-        raise Wrong("This is far too large. Is it a sum, or an average?", expected=f"{bound:.3f}")
-    value, nudge = min(mistakes, key=lambda mistake: abs(found - mistake[0]))
-    recognised = abs(found - value) <= noise
-    raise Wrong(nudge if recognised else "", expected=f"{bound:.3f}, give or take {noise:.3f}")
+    fits, priors = log_likelihood(w), log_prior(w)
+    fit, entropy = np.mean(fits + priors), math.log(2 * math.pi * math.e * variance) / 2
+    entropies = [entropy, -normal_logpdf(w, mean, sd).mean()]  # it may be sampled too
+    fit_terms = {
+        "The prior is missing. What makes up the log joint?": fits.mean(),
+        "You have multiplied two logs. What does a product become?": np.mean(fits * priors),
+        "You add up over the samples. What makes a sum an average?": n * fit,
+        "You average the joint, and not its log.": np.exp(fits + priors).mean(),
+        "You take the log after averaging, and not before.": np.log(np.exp(fits + priors).mean()),
+    }
+    mistakes = {nudge: [term + h for h in entropies] for nudge, term in fit_terms.items()} | {
+        "The entropy has the wrong sign. Should spread raise the bound?": [
+            fit - h for h in entropies
+        ],
+        "The entropy is missing. What stops q from shrinking to a spike?": [fit],
+        "This is low by exactly 1/2. Is there an e in your entropy?": [fit + entropy - 0.5],
+        "Your entropy mixes up the variance and the standard deviation.": [
+            fit + entropy + k * math.log(sd) for k in (1, -0.5)
+        ],
+    }
+    values = [fit + h for h in entropies]
+    # Fresh draws for each term are fair too, and then only the noise limits the result.
+    noise = MAX_SIGMAS * (fits.std() + priors.std() + 1) * math.sqrt(2 / n)
+    is_named = any(matches(found, value) for wrong in mistakes.values() for value in wrong)
+    if not is_named and found.shape == () and abs(found - values[0]) < noise:
+        values.append(found)
+    terms = {"the likelihood": fits.mean(), "the prior": priors.mean(), "the entropy": entropy}
+    return Evidence(found, values, mistakes, sizes={"n_samples": n}, terms=terms)
 
 
 SAMPLES = [
     Case(samples=np.array([1.0, 2.0, 4.0, 9.0, 12.0, 3.0])),
-    Case(samples=np.array([-0.5, 0.25, 0.0])),
+    Case(samples=np.array([-0.5, 0.25, 0.1])),
     Case(samples=np.random.default_rng(0).uniform(size=100)),
 ]
 
 EXERCISES: dict[str, Exercise] = {
     "2a": Exact(
         *either_variance(lambda x, ddof: (x.mean(), std_err(x, ddof))),
+        stub="mean_and_error",
+        remark=DIVIDES_BY_S,
         mistakes={
             "The error is too small: you divide the standard deviation by S. Which is it that "
             "falls as 1/S, the standard error or its square?": either_variance(
                 lambda x, ddof: (x.mean(), x.std(ddof=ddof) / len(x))
             ),
             "The error is built from the variance, so it is in the wrong units. "
-            "Is a square root missing?": [
-                *either_variance(lambda x, ddof: (x.mean(), x.var(ddof=ddof) / len(x) ** 0.5)),
-                *either_variance(lambda x, ddof: (x.mean(), x.var(ddof=ddof) / len(x))),
-            ],
+            "Is a square root missing?": either_variance(
+                lambda x, ddof: (x.mean(), x.var(ddof=ddof) / len(x) ** 0.5),
+                lambda x, ddof: (x.mean(), x.var(ddof=ddof) / len(x)),
+                lambda x, ddof: (x.mean(), x.var(ddof=ddof)),
+            ),
             "That is the spread of a single sample. How should the error of their average "
             "change as S grows?": either_variance(lambda x, ddof: (x.mean(), x.std(ddof=ddof))),
-            "The mean is right, but that is not its standard error. Look again at Problem 2.1, and "
-            "return one standard error, unrounded.": [lambda x: (x.mean(), None)],
+            "You correct for S - 1 twice: in the variance, and again under the square root.": [
+                lambda x: (x.mean(), x.std(ddof=1) / math.sqrt(len(x) - 1))
+            ],
         },
         cases=SAMPLES,
     ),
     "2b": Exact(
         *either_variance(lambda x, ddof: (np.mean(x**2), std_err(x**2, ddof))),
+        stub="mean_square_and_error",
+        remark=DIVIDES_BY_S,
         mistakes={
             "You have squared the mean. Should you square before averaging, or after?": [
                 lambda x: (x.mean() ** 2, None)
             ],
-            "The estimate is right, but its error comes from the spread of x. "
-            "Which numbers did you average?": [
-                *either_variance(lambda x, ddof: (np.mean(x**2), std_err(x, ddof))),
-                *either_variance(lambda x, ddof: (np.mean(x**2), std_err(x, ddof) ** 2)),
+            "This is the mean of the samples themselves. Which function is averaged now?": [
+                lambda x: (x.mean(), None)
             ],
-            "The estimate is right, but not its standard error. Can you treat the squares just as "
-            "you treated the samples in Exercise 2a?": [lambda x: (np.mean(x**2), None)],
+            "This is the variance, which measures from the mean. E[x²] measures from zero.": (
+                either_variance(lambda x, ddof: (x.var(ddof=ddof), None))
+            ),
+            "The estimate is right, but its error comes from the spread of x. "
+            "Which numbers did you average?": either_variance(
+                lambda x, ddof: (np.mean(x**2), std_err(x, ddof)),
+                lambda x, ddof: (np.mean(x**2), std_err(x, ddof) ** 2),
+                lambda x, ddof: (np.mean(x**2), x.var(ddof=ddof) / len(x) ** 0.5),
+            ),
         },
         cases=SAMPLES,
     ),
     "2c": Exact(
         lambda w, x: expit(w @ x.T).mean(axis=0),
+        stub="predict",
         mistakes={
             "This is the prediction of the average weights, which forgets their uncertainty. "
             "Should the sigmoid come before the average, or after it?": [
@@ -147,6 +155,20 @@ EXERCISES: dict[str, Exercise] = {
             "These are sums over the samples. What makes a sum an average?": [
                 lambda w, x: expit(w @ x.T).sum(axis=0)
             ],
+            "You divide by the number of inputs. What are you averaging over?": [
+                lambda w, x: expit(w @ x.T).sum(axis=0) / len(x)
+            ],
+            "This is the probability of y = 0. Check the sign inside your sigmoid.": [
+                lambda w, x: expit(-w @ x.T).mean(axis=0)
+            ],
+            "Only one sample of the weights counts. How do the others come in?": [
+                lambda w, x, k=k: expit(x @ w[k]) for k in (0, -1)
+            ],
+        },
+        symptoms={
+            "Some of these are not between 0 and 1, so they cannot be probabilities.": (
+                lambda found, *_: ((found < 0) | (found > 1)).any()
+            )
         },
         cases=[
             Case(
@@ -161,16 +183,164 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "2d": Sampled(
         review_bound,
+        stub="lower_bound",
         cases=[
             Case(
-                log_likelihood=LogLikelihood(),
+                log_likelihood=Spy(log_likelihood),
                 log_prior=log_prior,
                 mean=mean,
                 variance=variance,
                 n_samples=n,
                 rng=RNG,
             )
-            for mean, variance, n in [(0.5, 0.2, 10), (0.5, 0.2, 5000), (-1.0, 2.0, 2000)]
+            for mean, variance, n in [(0.5, 0.2, 400), (0.7, 0.01, 3000), (-1.0, 2.0, 400)]
+            + [(k - 0.5, 1.5 / (1 + k), 100) for k in range(3)]
         ],
+    ),
+}
+
+COVERED = "That is how many bars contain the truth. How many miss?"
+ONE_SIDE = "That counts the misses on one side. A bar can be too high or too low."
+NOT_PER_CENT = "That is the percentage that miss. How many is it out of 120?"
+OTHER_FIT = "Laplace looks only at the mode. {}"
+
+PROBLEMS = {
+    "2.1": Problem(
+        Formula(
+            lambda sigma, S: sigma / S**0.5,
+            [(2.0, 9), (0.5, 100), (3.0, 7)],
+            {
+                "That is the variance of the average. What is its standard deviation?": [
+                    lambda sigma, S: sigma**2 / S
+                ],
+                "That falls too fast. Of the S² terms, how many survive?": [lambda s, S: s / S],
+                "That is the spread of the sum. What does dividing by S do to it?": [
+                    lambda sigma, S: sigma * S**0.5
+                ],
+                "σ² is a variance. Should the square root cover it too?": [
+                    lambda sigma, S: sigma**2 / S**0.5,
+                ],
+                "S - 1 is for estimating σ. Here σ is known, so how many terms are there?": [
+                    lambda sigma, S: sigma / (S - 1) ** 0.5
+                ],
+            },
+        )
+    ),
+    "2.2": Problem(
+        {
+            "two standard errors": Number(
+                5.5,
+                0.6,
+                {0: "Even a correct bar misses sometimes. How often?", 3: ONE_SIDE, 114: COVERED},
+            ),
+            "one standard error": Number(38.5, 1.5, {19: ONE_SIDE, 82: COVERED, 32: NOT_PER_CENT}),
+        },
+        prediction=True,
+    ),
+    "2.3": Problem(
+        {
+            "slope": Number(
+                -0.5,
+                0.05,
+                {
+                    0.5: "The size is right. Does the line rise, or fall?",
+                    -1: "That is the slope of the variance. What about its square root?",
+                    -2: "That is upside down: a slope is the fall divided by the run.",
+                },
+            ),
+            "times as many": Number(
+                100, 5, {10: "Ten times the samples divides the error by only √10."}
+            ),
+            "samples": Number(
+                8.3e10,
+                1.8e10,
+                {
+                    1e12: "That takes σ to be 1. What is the uniform's variance?",
+                    2.9e11: "You have used σ where σ² belongs.",
+                    2.9e5: "That is √S. What is S?",
+                    6.9e9: "1/12 is already the variance, so it needs no squaring.",
+                },
+            ),
+        }
+    ),
+    "explore 2": Problem(
+        {
+            "divided by": Number(
+                2,
+                0.1,
+                {
+                    4: "That is how much S grows. How does the error depend on S?",
+                    0.5: "That is what the length is multiplied by. What is it divided by?",
+                },
+            ),
+            "fewer miss": Choice(
+                "no",
+                {"yes": "The count wobbles by chance. Is there a trend from 100 up to 6,400?"},
+            ),
+        }
+    ),
+    "2.4": Problem(
+        {
+            "never occurs": Number(
+                0.135,
+                0.006,
+                {
+                    0.865: "That is the chance of seeing it at least once.",
+                    0.368: "That would be right for 500 samples, and there are 1,000.",
+                    0.998: "That is for one sample. All 1,000 have to miss it.",
+                    0: "Two are expected, but the count is random. Can it be zero?",
+                },
+                is_probability=True,
+            ),
+            "typical estimate": Choice(
+                "too low",
+                {"too high": "A few runs are far too high. Does a typical run meet a huge value?"},
+            ),
+        },
+        prediction=True,
+    ),
+    "2.5": Problem(
+        Choice(
+            "KL(b||a)",
+            {
+                "KL(a||b)": "Which of the two visits places that the other finds very improbable?",
+                "equal": "The average is under the first argument. Do both visit the same places?",
+            },
+        ),
+        prediction=True,
+    ),
+    "2.6": Problem(
+        {
+            "bound": Number(
+                -0.53,
+                0.006,
+                {
+                    -2.17: "Check the entropy's sign. Should spread raise the bound, or lower it?",
+                    -0.37: "That is log p(D) itself. The bound uses only the other two numbers.",
+                },
+            ),
+            "divergence": Number(
+                0.16,
+                0.006,
+                {
+                    -0.16: "A divergence is never negative. Which way round is the gap?",
+                    1.8: "Check the entropy's sign. It is minus the expectation of log q.",
+                    0.9: "Check the sign of log p(D) in your three terms.",
+                    0.53: "That leaves out the term that does not depend on q.",
+                },
+            ),
+        }
+    ),
+    "2.7": Problem(
+        {
+            "nearer": Choice(
+                "variational", {"Laplace": OTHER_FIT.format("Is that where the cross is?")}
+            ),
+            "width": Choice("narrower", {"wider": "Both have area 1. Which curve is the taller?"}),
+            "known direction": Choice(
+                "variational", {"Laplace": OTHER_FIT.format("Did it always err one way in 1.5?")}
+            ),
+        },
+        prediction=True,
     ),
 }

@@ -6,130 +6,131 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
+from helpers.course.checks.diagnosis import Evidence, form
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
-from helpers.course.checks.reviews import (
-    FALSE_ALARM,
-    Exact,
-    Sampled,
-    follows,
-    matches,
-    nudge_for,
-    numbers,
-    pair,
-)
-from helpers.course.examples import Tail
+from helpers.course.checks.problems import Formula, Number, Problem
+from helpers.course.checks.reviews import FALSE_ALARM, Exact, Sampled, numbers, pair, require_draws
 
 
 def review_tail(result: Any, t: float, n_proposals: int, rng: Any) -> None:
-    tail = Tail(t)
-    expected = (
-        f"about {n_proposals * tail.probability:.0f} samples, all above {t:g}, "
-        f"with a mean near {tail.mean:.2f}"
-    )
+    share = stats.norm.sf(t)
+    expected = f"about {n_proposals * share:.0f} samples, all above {t:g}"
     x = numbers(result, expected)
-    is_mask = x.size > 0 and (x.ndim == 0 and 0 <= x <= 1 or np.isin(x, [0, 1]).all())
-    if is_mask:
-        nudge = (
-            "This is the True-or-False mask, or its average, which only says how often a "
-            "proposal is kept. How can you use the mask to pick out the values?"
-        )
-        raise Wrong(nudge, expected=expected)
     if x.ndim != 1:
-        raise Wrong("Return the kept samples themselves, in a flat array.", expected=expected)
+        raise Wrong(f"This is {form(x.shape)}. Return the kept samples, in a flat array.", expected)
+    if len(x) > 1 and np.isin(x, [0, 1]).all():
+        nudge = "This is a mask of True and False. How can you use it to pick out the values?"
+        raise Wrong(nudge, expected)
+    if len(x) > 1 and (x % 1 == 0).all():
+        raise Wrong("These are whole numbers. Are they the samples, or their positions?", expected)
+    for value, become in [(t, "been moved onto t"), (0, "become zeros")]:
+        if (x == value).sum() > 1:
+            raise Wrong(f"Many proposals have {become}. Should they be dropped instead?", expected)
+    if (x < -abs(t)).any() and (np.abs(x) > t).all() and t > 0:
+        raise Wrong("You keep both tails, as an absolute value would. Which is wanted?", expected)
+    others = {
+        "You keep the proposals below t. Which side is the tail?": stats.truncnorm(-np.inf, t),
+        "These follow the whole normal. Is each value that you keep above t?": stats.norm(),
+        "These are absolute values, which do not give the tail.": stats.halfnorm(),
+        "These are absolute values moved along to t. The tail falls faster.": stats.halfnorm(t),
+        "Your proposals are uniform. Which distribution should they have?": stats.uniform(t, 1 - t),
+    }
+    require_draws(x, stats.truncnorm(t, np.inf), others, "samples")
 
-    def count_fits(share: float) -> bool:
-        low, high = stats.binom.interval(1 - FALSE_ALARM, n_proposals, min(share, 1))
-        return low <= len(x) <= high
-
-    in_tail = (x > t).all() and follows(x, stats.truncnorm(t, np.inf).cdf)
-    if in_tail and count_fits(tail.probability):
-        return
-    if (x == t).any():
-        nudge = "Some samples sit exactly on t. Should a proposal below t be moved, or dropped?"
-    elif (x == 0).any():
-        nudge = "The rejected proposals have become zeros. How can you remove them instead?"
-    elif in_tail and len(x) == n_proposals:
-        nudge = "Nothing was rejected. Is n_proposals the number to draw, or the number to keep?"
-    elif in_tail and count_fits(2 * tail.probability):
-        nudge = (
-            "You keep twice as many as expected, as an absolute value would. By symmetry that is "
-            "valid for t > 0, but not for every t. Can you use plain rejection?"
+    low, high = stats.binom.interval(1 - FALSE_ALARM, n_proposals, share)
+    if len(x) == n_proposals:
+        nudge = "You return n_proposals samples. Is that the number to draw, or the number to keep?"
+        raise Wrong(nudge, expected)
+    if not low <= len(x) <= high:
+        raise Wrong(
+            f"You keep {len(x) / n_proposals:.0%} of n_proposals, and a standard normal is above "
+            f"t {share:.0%} of the time. Do you draw exactly that many, and test each as it is?",
+            expected,
         )
-    elif (len(x) == n_proposals and (x >= 0).all()) or (
-        x.size and (np.abs(x) > t).all() and t > 0 > x.min()
-    ):
-        nudge = (
-            "This looks like the work of an absolute value, which does not give the tail. "
-            "What should happen to a proposal below t?"
-        )
-    elif (x < t).any():
-        nudge = "Some samples are below t. Which side of t do you keep?"
-    elif x.size and x.min() > t + 0.5:
-        nudge = "No sample is anywhere near t. Do you use the t that you are given?"
-    else:
-        nudge = ""
-    found = f"with mean {x.mean():.2f}" if len(x) else ""
-    raise Wrong(nudge, found=found, expected=expected)
 
 
-def review_envelope(result: Any, t: float, rate: float, n: int, rng: Any) -> None:
+def review_envelope(result: Any, t: float, rate: float, n: int, rng: Any) -> Evidence:
     log_c = rate**2 / 2 - rate * t - math.log(rate)
-    expected = f"{n} proposals above {t:g}, with a mean near {t + 1 / rate:.2f}; log_c {log_c:.7g}"
+    expected = f"{n} proposals above {t:g}, and then a single number"
     first, second = pair(result, expected)
     if np.isscalar(first) and not np.isscalar(second):
-        raise Wrong("The two results are in the wrong order.", expected=expected)
-    x, found_log_c = numbers(first, expected, (n,)), numbers(second, expected, ())
-
-    if (x < t).any():
-        raise Wrong("Some proposals are below t. Where should q start?", expected=expected)
-    if not follows(x, stats.expon(t, 1 / rate).cdf):
-        nudge = ""
-        if follows(x, stats.expon(t, rate).cdf):
-            nudge = "The proposals spread too far. Does your generator take a rate, or a scale?"
-        raise Wrong(nudge, found=f"with mean {x.mean():.2f}", expected=expected)
-    if matches(found_log_c, log_c):
-        return
+        raise Wrong("The two results are in the wrong order.", expected)
+    others = {
+        "The proposals spread too far. Does your generator take a rate, or a scale?": (
+            stats.expon(t, rate)
+        ),
+        "The proposals start at 0. Where should q start?": stats.expon(0, 1 / rate),
+        "The proposals start at 0, and use the rate as their scale.": stats.expon(0, rate),
+        "The proposals have rate 1, whatever rate you are given.": stats.expon(t),
+    }
+    require_draws(numbers(first, expected, (n,)), stats.expon(t, 1 / rate), others, "proposals")
     mistakes = {
         "Your envelope touches the target at x = t, and dips below it just beyond. At which x is "
-        "the ratio of target to proposal largest?": -(t**2) / 2 - math.log(rate),
-        "That is c itself. Which did the task ask for?": math.exp(log_c),
-        "Your q does not integrate to 1. What is in front of its exponential?": log_c
-        + math.log(rate),
-        "You have normalised the normal. Which target does the task give?": log_c
-        - math.log(2 * math.pi) / 2,
+        "the ratio of target to proposal largest?": [-(t**2) / 2 - math.log(rate)],
+        "You have normalised the normal. Which target does the task give?": [
+            log_c - math.log(2 * math.pi) / 2
+        ],
     }
-    otherwise = "The proposals are right, but log_c is not the log of the smallest valid bound."
-    raise Wrong(nudge_for(found_log_c, mistakes, otherwise), expected=expected)
+    terms = {
+        "the term in the rate squared": rate**2 / 2,
+        "the term in the rate times t": -rate * t,
+        "the log of the rate": -math.log(rate),
+    }
+    subject = "The proposals are right, but log_c"
+    return Evidence(numbers(second, expected), [log_c], mistakes, terms=terms, subject=subject)
 
 
-BATCH = np.random.default_rng(0).random((3, 200))
+def many_proposals(log_c: float, seed: int) -> Case:
+    log_ratio, log_q, u = np.random.default_rng(seed).random((3, 200))
+    log_q = 4 * log_q - 2
+    return Case(log_p=log_c + log_q - 2 * log_ratio, log_q=log_q, log_c=log_c, u=u)
+
 
 EXERCISES: dict[str, Exercise] = {
     "3a": Sampled(
         review_tail,
+        stub="tail_by_rejection",
         cases=[
             Case(t=t, n_proposals=n, rng=RNG)
-            for t, n in [(1.0, 1000), (1.0, 10_000), (-0.5, 2000), (2.0, 10_000)]
+            for t, n in [(0.5, 2000), (1.0, 10_000), (-0.5, 2000), (2.0, 10_000)]
         ],
     ),
     "3b": Exact(
         lambda p, q, c, u: np.log(u) < p - q - c,
+        stub="accept",
         mistakes={
             "The constant c plays no part in your test. How high is the envelope?": [
                 lambda p, q, c, u: np.log(u) < p - q
             ],
             "Your test is reversed: it keeps just what should be rejected. Should the height "
             "be above the target's curve, or below it?": [lambda p, q, c, u: np.log(u) > p - q - c],
-            "Nothing is ever accepted, as happens if u itself is compared with a log. "
-            "Are both sides of your test in log space?": [
-                lambda p, q, c, u: u < p - q - c,
-            ],
             "A higher envelope makes you accept more. Which side does c belong on?": [
                 lambda p, q, c, u: np.log(u) < p - q + c
             ],
             "The proposal's density plays no part in your test. How high is the envelope?": [
                 lambda p, q, c, u: np.log(u) < p - c
             ],
+            "You multiply or divide logs. What do a product and a ratio become in log space?": [
+                lambda p, q, c, u: np.log(u) * c * q < p,
+                lambda p, q, c, u: u * c * q < p,
+                lambda p, q, c, u: u * (c + q) < p,
+                lambda p, q, c, u: np.log(u) + c * q < p,
+                lambda p, q, c, u: u < p / (c * q),
+                lambda p, q, c, u: u < p / (c + q),
+                lambda p, q, c, u: np.log(u) < p / (c + q),
+                lambda p, q, c, u: np.log(u) < p / (c * q),
+            ],
+        },
+        symptoms={
+            "Nothing is ever accepted. Print both sides of your test: are both of them logs?": (
+                lambda found, *_: len(found) > 100 and not found.any()
+            ),
+            "Everything is accepted. Print both sides of your test: are both of them logs?": (
+                lambda found, *_: len(found) > 100 and found.all()
+            ),
+            "These are numbers, and not verdicts. Compare, to get True or False for each.": (
+                lambda found, *_: not np.isin(found, [0, 1]).all()
+            ),
         },
         cases=[
             Case(
@@ -138,7 +139,8 @@ EXERCISES: dict[str, Exercise] = {
                 log_c=1.2,
                 u=np.array([0.2, 0.5, 0.9, 0.6, 0.3, 0.1]),
             ),
-            Case(log_p=-2 - BATCH[0] - BATCH[1], log_q=-BATCH[1], log_c=-2.0, u=BATCH[2]),
+            many_proposals(log_c=-0.7, seed=0),
+            many_proposals(log_c=0.4, seed=1),
             Case(
                 log_p=np.array([-1001.0, -1003.0, -1002.0]),
                 log_q=np.array([-1.0, -1.0, -1.5]),
@@ -151,9 +153,143 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "3c": Sampled(
         review_envelope,
+        stub="exponential_envelope",
         cases=[
             Case(t=t, rate=rate, n=n, rng=RNG)
-            for t, rate, n in [(2.0, 3.0, 100), (6.0, 6.5, 4000), (0.5, 1.5, 4000)]
+            for t, rate, n in [(2.0, 3.0, 400), (6.0, 6.5, 4000), (0.5, 1.5, 4000)]
+            + [(k + 0.2, 2.0 + k * k, 20) for k in range(3)]
         ],
+    ),
+}
+
+PROBLEMS = {
+    "3.1": Problem(
+        Formula(
+            lambda Z, c: Z / c,
+            [(0.4, 2.5), (3.0, 4.0), (0.1, 0.7)],
+            {
+                "That holds only if the target is normalised. What is its integral here?": [
+                    lambda Z, c: 1 / c
+                ],
+                "That is the number of proposals for each sample. Can a probability exceed 1?": [
+                    lambda Z, c: c / Z
+                ],
+                "Should a larger area under the target make acceptance rarer?": [
+                    lambda Z, c: 1 / (Z * c)
+                ],
+                "Should a higher envelope make acceptance more likely?": [lambda Z, c: Z * c],
+            },
+        )
+    ),
+    "3.2": Problem(
+        {
+            "proposals per sample": Number(
+                1.01e9,
+                0.06e9,
+                {
+                    9.9e-10: "That is the chance of one success. How many tries does one take?",
+                    1e12: "That is for 1,000 samples. How many for one?",
+                    1e10: "Check the power of ten: 9.9 × 10⁻¹⁰ is nearly 10⁻⁹.",
+                },
+            ),
+            "hours": Number(
+                28,
+                2,
+                {
+                    1e5: "Those are seconds. How many hours is that?",
+                    1680: "Those are minutes. How many hours is that?",
+                    0.028: "That is the time for one sample, and 1,000 are wanted.",
+                    1.17: "Those are days. How many hours is that?",
+                },
+            ),
+        }
+    ),
+    "3.3": Problem(
+        Formula(
+            lambda t: (t + (t**2 + 4) ** 0.5) / 2,
+            [(2.5,), (6.0,), (4.0,), (3.0,)],
+            {
+                "That is the other root of your quadratic. Can a rate be negative?": [
+                    lambda t: (t - (t**2 + 4) ** 0.5) / 2
+                ],
+                "That is close for large t. Did you differentiate the -log λ in log c?": [
+                    lambda t: t
+                ],
+                "Check the sign of t in the quadratic formula.": [
+                    lambda t: (-t + (t**2 + 4) ** 0.5) / 2
+                ],
+                "Check the sign of the constant in your quadratic, which comes from -log λ.": [
+                    lambda t: (t + (t**2 - 4) ** 0.5) / 2
+                ],
+                "Check your brackets: the whole numerator is divided by 2.": [
+                    lambda t: t + (t**2 + 4) ** 0.5 / 2
+                ],
+            },
+        )
+    ),
+    "explore 3": Problem(
+        {
+            "no samples": Number(3, 0.5, {6: "It happens well before that. Slide up from 2."}),
+            "worst": Number(
+                0, 0.25, {6: "That is where the normal is worst. See the right panel."}
+            ),
+        }
+    ),
+    "3.4": Problem(
+        {
+            "always valid c": Number(
+                1,
+                0,
+                {
+                    0.004: "That suits one data set. How large can any probability be?",
+                    0.5: "Can the data be more probable than that, for some weights?",
+                },
+            ),
+            "p(D)": Number(
+                0.0002,
+                1e-5,
+                {
+                    12.5: "You divide by c. The acceptance rate is Z/c, so what is Z?",
+                    0.08: "You divide by the acceptance rate. It is Z/c, so what is Z?",
+                    0.02: "5% is 0.05.",
+                    0.05: "That is the acceptance rate, which is p(D) only if c = 1.",
+                },
+            ),
+        }
+    ),
+    "3.5": Problem(
+        Formula(
+            lambda N, d: (1 + N) ** (-d / 2),
+            [(100, 10), (3, 3), (10, 1), (1, 4)],
+            {
+                "That is the rate for one weight. All d must be accepted together.": [
+                    lambda N, d: (1 + N) ** -0.5
+                ],
+                "The prior has an exponent too. What is the coefficient of w² in the product?": [
+                    lambda N, d: N ** (-d / 2),
+                    lambda N, d: (2 * np.pi / N) ** (d / 2),
+                ],
+                "The prior's constant, 1/√(2π) for each weight, is missing.": [
+                    lambda N, d: (2 * np.pi / (1 + N)) ** (d / 2)
+                ],
+                "Independent chances multiply. How does d enter?": [
+                    lambda N, d: d * (1 + N) ** -0.5,
+                    lambda N, d: (1 + N * d) ** -0.5,
+                ],
+            },
+        )
+    ),
+    "3.6": Problem(
+        Number(
+            37,
+            0.2,
+            {
+                1: "That is one mode's variance, which the other direction would choose.",
+                36: "That is the spread between the modes. Each has a spread of its own too.",
+                6.08: "That is the standard deviation. What is the variance?",
+                2: "The variance measures from the overall mean. How far are the modes from it?",
+            },
+        ),
+        prediction=True,
     ),
 }

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 from scipy import stats
-from scipy.special import expit, softmax
+from scipy.special import expit, log_softmax, softmax
 
+from helpers.course.checks.diagnosis import Evidence
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
-from helpers.course.checks.reviews import Exact, Sampled, follows, matches, nudge_for, numbers, pair
+from helpers.course.checks.problems import Choice, Number, Problem
+from helpers.course.checks.reviews import Exact, Sampled, follows, numbers, pair, require_draws
 from helpers.course.examples import normal_logpdf
 from helpers.internal.arguments import Array
 
@@ -18,28 +20,41 @@ UNDERFLOW = (
 )
 
 
-def review_reflection(result: Any, t: float, n: int, rng: Any) -> None:
-    expected = f"{n} draws above {t:g}, with a mean near {t + 0.8:.1f}, and the log density of each"
-    x, log_q = (numbers(part, expected, (n,)) for part in pair(result, expected))
-    if (x < t).any():
-        nudge = (
-            "Some draws are below t. About which point do you reflect, and before or after what?"
-        )
-        raise Wrong(nudge, expected=expected)
-    if not follows(x, stats.halfnorm(t).cdf):
-        raise Wrong(found=f"with mean {x.mean():.2f}", expected=expected)
-    whole = normal_logpdf(x, t)
-    reflected = whole + math.log(2)
-    if matches(log_q, reflected):
-        return
-    mistakes = {
-        "Your density integrates to 1/2. Where did the mass of the reflected half go?": whole,
-        "You have doubled the log. What does doubling a density do to its log?": 2 * whole,
-        "That is the density itself. Which did the task ask for?": 2 * np.exp(whole),
-        "Your density is centred on 0. Where are the draws?": normal_logpdf(x) + math.log(2),
+def review_reflection(result: Any, t: float, n: int, rng: Any) -> Evidence:
+    expected = f"{n} draws above {t:g}, and then the log density of each"
+    first, second = pair(result, expected)
+    right, log_q = stats.halfnorm(t), numbers(second, expected)
+    if log_q.shape == (n,) and follows(log_q, right.cdf):
+        raise Wrong("The two results are in the wrong order: the draws come first.", expected)
+    x = numbers(first, expected, (n,))
+    if (x == t).sum() > 1:
+        raise Wrong("Many draws sit exactly on t. Should they be moved, or reflected?", expected)
+    others = {
+        "These are draws from the whole of N(t, 1). Do you reflect about t, or about zero?": (
+            stats.norm(t)
+        ),
+        "The draws are reflected, but start at 0. Where should they start?": stats.halfnorm(),
+        "The draws all lie below t. Which half is reflected onto which?": (
+            stats.truncnorm(-np.inf, 0, t)
+        ),
     }
-    otherwise = "The draws are right, but log_q is not their log density."
-    raise Wrong(nudge_for(log_q, mistakes, otherwise), expected=(x, reflected))
+    require_draws(x, right, others, "draws")
+    whole = normal_logpdf(x, t)
+    mistakes = {
+        "Your density integrates to 1/2. Where did the mass of the reflected half go?": [whole],
+        "You have doubled the log, or added 2. What does doubling a density do to its log?": [
+            2 * whole,
+            whole + 2,
+        ],
+        "You have halved the density. Does folding spread the mass out, or pile it up?": [
+            whole - math.log(2)
+        ],
+        "Your density is centred on 0. Where are the draws?": [
+            normal_logpdf(x) + k * math.log(2) for k in (0, 1)
+        ],
+    }
+    subject = "The draws are right, but log_q"
+    return Evidence(log_q, [whole + math.log(2)], mistakes, subject=subject)
 
 
 def log_likelihood(w: Array) -> Array:
@@ -63,10 +78,12 @@ DRAWS = np.array([[0.5, 0], [2, 1.5], [0, 0.5], [1.5, 0.5]])
 EXERCISES: dict[str, Exercise] = {
     "4a": Sampled(
         review_reflection,
-        cases=[Case(t=t, n=n, rng=RNG) for t, n in [(6.0, 50), (6.0, 4000), (-1.0, 4000)]],
+        stub="reflected_proposal",
+        cases=[Case(t=t, n=n, rng=RNG) for t, n in [(6.0, 400), (6.0, 4000), (-1.0, 4000)]],
     ),
     "4b": Exact(
         lambda g, p, q: softmax(p - q) @ g,
+        stub="weighted_mean",
         mistakes={
             "Your weights are upside down. Should a sample count for more where the target "
             "is high, or where the proposal is?": [lambda g, p, q: softmax(q - p) @ g],
@@ -83,17 +100,36 @@ EXERCISES: dict[str, Exercise] = {
                 lambda g, p, q: softmax(p) @ g
             ],
             "You have averaged with the log weights. What are the weights themselves?": [
-                lambda g, p, q: (p - q) @ g / sum(p - q)
+                lambda g, p, q: (p - q) @ g / sum(p - q),
+                lambda g, p, q: log_softmax(p - q) @ g,
             ],
+            "You divide one log by another. What does a ratio become in log space?": [
+                lambda g, p, q: softmax(p / q) @ g,
+                lambda g, p, q: (p / q) @ g / sum(p / q),
+            ],
+            "This is the plain average. Where do the weights come in?": [lambda g, *_: g.mean()],
+        },
+        symptoms={
+            "A weighted mean must lie among the values, and yours does not. Are your weights "
+            "positive, and do they add up to 1?": lambda found, g, *_: not min(g) <= found <= max(g)
         },
         cases=[
             Case(values=VALUES, log_p=LOG_P, log_q=LOG_Q),
-            Case(values=-VALUES, log_p=np.array([-np.inf, 0, -1]), log_q=LOG_Q),
+            Case(values=LOG_Q, log_p=VALUES / 2, log_q=LOG_P),
+            Case(values=DRAWS[:, 0], log_p=-DRAWS[:, 1], log_q=np.array([-1, -3, 0.4, -2])),
+            Case(
+                values=-VALUES,
+                log_p=np.array([-np.inf, 0, -1]),
+                log_q=LOG_Q,
+                if_failed="It fails only when a sample is outside the target, with log_p = -inf. "
+                "That sample should simply get a weight of zero.",
+            ),
             Case(values=VALUES, log_p=LOG_P - 2000, log_q=LOG_Q, if_failed=UNDERFLOW),
         ],
     ),
     "4c": Exact(
         lambda logs: 1 / np.sum(softmax(logs) ** 2),
+        stub="effective_sample_size",
         mistakes={
             "The weights were not normalised before you squared them. What should they add "
             "up to?": [
@@ -105,20 +141,33 @@ EXERCISES: dict[str, Exercise] = {
                 lambda logs: logs.sum() ** 2 / np.sum(logs**2),
                 lambda logs: 1 / np.sum(np.log(softmax(logs)) ** 2),
             ],
-            "This is at most 1, so it is not a count of samples. Look again at the formula.": [
-                lambda logs: np.sum(softmax(logs) ** 2),
+            "This is the share of the samples that is effective. The task asks for their number.": [
                 lambda logs: 1 / np.sum(softmax(logs) ** 2) / len(logs),
             ],
-            "This is always 1. Do you square each weight, or their sum?": [lambda logs: 1.0],
+            "You add up one over each square. Which comes first, the sum or the division?": [
+                lambda logs: np.sum(1 / softmax(logs) ** 2)
+            ],
+        },
+        symptoms={
+            "The result is always 1, which is what normalised weights add up to. Is each one "
+            "squared before the sum?": lambda found, _: abs(found - 1) < 1e-9,
+            "An effective size lies between 1 and the number of samples, and yours does not. Are "
+            "the weights normalised?": lambda found, logs: not 1 <= found <= len(logs),
         },
         cases=[
             Case(log_weights=np.array([0.5, -1.0, 2.0, 1.5])),
-            Case(log_weights=np.array([-1.0, -1.0, -np.inf])),
+            Case(log_weights=np.array([-1.0, -1.5, -4.0])),
+            Case(log_weights=np.linspace(-3, 0.7, 9)),
+            Case(
+                log_weights=np.array([-1.0, -1.0, -np.inf]),
+                if_failed="It fails only when a weight is zero, so that its log is -inf.",
+            ),
             Case(log_weights=np.array([-2000.0, -2001.0, -2000.5]), if_failed=UNDERFLOW),
         ],
     ),
     "4d": Exact(
         lambda w, x, likelihood, prior: softmax(likelihood(w)) @ expit(w @ x),
+        stub="predict_from_prior",
         mistakes={
             "The prior is counted twice. Where did these samples come from?": [
                 lambda w, x, likelihood, prior: softmax(likelihood(w) + prior(w)) @ expit(w @ x)
@@ -135,10 +184,22 @@ EXERCISES: dict[str, Exercise] = {
                 lambda w, x, likelihood, prior: softmax(likelihood(w) - prior(w)) @ expit(w @ x)
             ],
             "This is only the top of the ratio. What should you divide by?": [
-                lambda w, x, likelihood, _: np.mean(np.exp(likelihood(w)) * expit(w @ x))
+                lambda w, x, likelihood, _: np.mean(np.exp(likelihood(w)) * expit(w @ x)),
+                lambda w, x, likelihood, _: np.exp(likelihood(w)) @ expit(w @ x),
+                lambda w, x, f, _: np.exp(f(w) - f(w).max()) @ expit(w @ x),
+                lambda w, x, f, _: np.mean(np.exp(f(w) - f(w).max()) * expit(w @ x)),
             ],
             "This plugs in the average w. Should the sigmoid come before averaging, or after?": [
                 lambda w, x, likelihood, _: expit(softmax(likelihood(w)) @ w @ x)
+            ],
+            "This is the average of w·x. What turns each into a probability?": [
+                lambda w, x, likelihood, _: softmax(likelihood(w)) @ w @ x
+            ],
+            "You weight by the prior. Where do the data come in?": [
+                lambda w, x, _, prior: softmax(prior(w)) @ expit(w @ x)
+            ],
+            "This is the probability of y = 0. Check the sign inside your sigmoid.": [
+                lambda w, x, likelihood, _: softmax(likelihood(w)) @ expit(-w @ x)
             ],
         },
         cases=[
@@ -151,5 +212,129 @@ EXERCISES: dict[str, Exercise] = {
                 (DRAWS, [1.0, 0.5], tiny_log_likelihood, UNDERFLOW),
             ]
         ],
+    ),
+}
+
+EQUAL_WEIGHTS = "Look at its histogram: are its weights nearly equal?"
+HUGE_WEIGHTS = "Does it have a few huge weights, and does its band lose the true mean?"
+WIDTHS = [0.01, 0.02, 0.04, 0.08, 0.12, 0.24, 0.32, 0.64, 1.28, 2.56]
+
+PROBLEMS = {
+    "4.1": Problem(
+        {
+            "Z": Number(
+                8,
+                0.01,
+                {
+                    16: "That is the sum of the weights. What estimates an expectation?",
+                    3.5: "That is the average of p̃. The samples came from q: what corrects that?",
+                    7: "That is the sum of p̃. The samples came from q: what corrects that?",
+                    1 / 6: "Your weights are upside down. Which density goes on top?",
+                },
+            ),
+            "mu": Number(
+                1.5,
+                0.01,
+                {
+                    12: "That is the average of weight × x. What do you still have to divide by?",
+                    24: "That is the sum of weight × x. What do you still have to divide by?",
+                    3: "You divide a sum by an average. Use two sums, or two averages.",
+                    2: "That is the plain average. Where do the weights come in?",
+                    2.5: "Your weights are upside down. Which density goes on top?",
+                    9 / 7: "You weight by p̃ alone. Where did the samples come from?",
+                },
+            ),
+        }
+    ),
+    "4.2": Problem(
+        {
+            "true error": Number(
+                0, 0, {6: "That is the estimate. How much does it change from run to run?"}
+            ),
+            "tempting one": Choice(
+                "larger",
+                {
+                    "smaller": "The true error here is as small as an error can be.",
+                    "equal": "The estimate never changes. But are the S numbers all the same?",
+                },
+            ),
+        },
+        prediction=True,
+    ),
+    "4.3": Problem(
+        {
+            "A": Choice("wasteful", {"good": EQUAL_WEIGHTS, "dangerous": HUGE_WEIGHTS}),
+            "B": Choice(
+                "dangerous",
+                dict.fromkeys(["good", "wasteful"], "Follow its band: does it hold the true mean?"),
+            ),
+            "C": Choice("good", {"wasteful": EQUAL_WEIGHTS, "dangerous": HUGE_WEIGHTS}),
+            "err on the side": Choice(
+                "wide", {"narrow": "Which is worse: wasting samples, or never visiting a region?"}
+            ),
+        },
+        prediction=True,
+    ),
+    "explore 4": Problem(
+        {
+            "most equal": Choice(
+                0.16, dict.fromkeys(WIDTHS, "Try its neighbours. Which has the largest ESS?")
+            ),
+            "trust": Choice(0.64, {0.04: "Its bar may be short. But how often does it cover?"}),
+        }
+    ),
+    "4.4": Problem(
+        Number(
+            1e13,
+            0.2e13,
+            {
+                1e9: "That gives about one hit. What is the relative error of a count of 1?",
+                1e11: "That gives 100 hits. What is √k / k for k = 100?",
+                1e4: "That is the number of hits. How many samples does each one cost?",
+            },
+        )
+    ),
+    "4.5": Problem(
+        Number(
+            0.8,
+            0.005,
+            {
+                0.0047 / 0.007: "The prior is counted twice. Where did the samples come from?",
+                0.7: "That is the plain average. Where do the data come in?",
+                0.016: "That is only the top of the ratio. What do you divide by?",
+                0.032: "That is only the top of the ratio. What do you divide by?",
+                0.58: "You weight by the prior. Where do the data come in?",
+                0.2825 / 0.325: "You divide the likelihood by the prior. What is the target?",
+            },
+            is_probability=True,
+        )
+    ),
+    "4.6": Problem(
+        {
+            "share": Number(
+                1.05e-14,
+                0.1e-14,
+                {
+                    0.2: "That is the share for one parameter. All 20 must be right at once.",
+                    0.01: "Independent chances multiply. Is it a fifth over 20, or to a power?",
+                },
+            ),
+            "effective size": Choice(
+                1, dict.fromkeys([1000, 100_000], "How many of a million samples land close?")
+            ),
+        },
+        prediction=True,
+    ),
+    "4.7": Problem(
+        Number(
+            0.5,
+            0.005,
+            {
+                1: "That makes the weights bounded. Is p̃ squared in your integral?",
+                0: "Does the integrand fall as w → -∞ for every V? Look at the coefficient of w².",
+                0.3: "That is the fit's variance. At which V does the coefficient of w² vanish?",
+                0.707: "That is a standard deviation. V is the variance.",
+            },
+        )
     ),
 }

@@ -1,18 +1,18 @@
 """Checks for notebook 5: Metropolis."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy import stats
+from scipy.special import expit, log_expit
 
-from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
-from helpers.course.checks.reviews import MAX_SIGMAS, Exact, Sampled, follows, numbers
+from helpers.course.checks.diagnosis import Evidence
+from helpers.course.checks.marking import RNG, Case, Exercise
+from helpers.course.checks.problems import Choice, Formula, Number, Problem, Selection
+from helpers.course.checks.reviews import Exact, Sampled, Spy, numbers
+from helpers.course.checks.walks import review_walk
 from helpers.course.examples import Bioassay
 from helpers.internal.arguments import Array
-
-RECORD_REJECTIONS = "What should be recorded when a proposal is rejected?"
 
 
 def flat(x: Any) -> Any:
@@ -25,108 +25,19 @@ def normal(x: Any) -> Any:
     return -x * x / 2
 
 
-def faint_tail(x: Any) -> Any:
-    """-1000 - x^2 / 2 above 1, and -inf below"""
-    return np.where(x > 1, -1000 - x * x / 2, -np.inf)[()]
+def tail(x: Any) -> Any:
+    """-x^2 / 2 above 1, and -inf below"""
+    return np.where(x > 1, -x * x / 2, -np.inf)[()]
 
 
-def review_walk(
-    result: Any, log_target: Callable, start: float, n_steps: int, step_size: float, rng: Any
-) -> None:
-    expected = f"{n_steps} states, with shape ({n_steps},)"
-    chain = numbers(result, expected)
-    if chain.ndim == 1 and len(chain) < n_steps:
-        nudge = f"Your chain has fewer states than steps. {RECORD_REJECTIONS}"
-        raise Wrong(nudge, found=f"{len(chain)} states", expected=expected)
-    if chain.shape == (n_steps + 1,):
-        raise Wrong("There is one state too many: leave out the start.", expected=expected)
-    numbers(result, expected, (n_steps,))
-    if (chain == 0).any():
-        raise Wrong(f"Some entries were never filled in. {RECORD_REJECTIONS}")
-    if not np.isfinite(log_target(chain)).all():
-        raise Wrong("The chain holds a state where the density is zero. Can that be accepted?")
-    if abs(chain[0] - start) > MAX_SIGMAS * step_size and log_target is flat:
-        raise Wrong("The first state is many steps away from the start. Where do you begin?")
-    if n_steps < 100 or obeys_metropolis(chain, log_target, step_size):
-        return
-
-    summary = summarise(chain)
-    if log_target is flat and follows(chain, stats.norm(start, step_size).cdf):
-        nudge = "The chain never gets far from its start. Around which point do you propose?"
-    elif log_target is flat and summary[0] < 1:
-        nudge = (
-            "On a flat target every proposal should be accepted. Do you compare log u with the "
-            "difference of the logs, and the right way round?"
-        )
-    elif log_target is flat:
-        nudge = (
-            "The steps should be Gaussian, with mean 0 and standard deviation step_size. Are they?"
-        )
-    elif log_target is normal and summary[0] < 1 and np.abs(chain).max() > 300:
-        nudge = "The chain runs off to where the density is tiny. Which way round is your ratio?"
-    elif log_target is not flat and summary[0] == 1:
-        nudge = f"No state is ever repeated, though some steps must fail. {RECORD_REJECTIONS}"
-    elif log_target is normal and looks_stale(summary, start, step_size):
-        nudge = (
-            "Proposals seem to be compared with the density at some other point than the current "
-            "state. When exactly should the stored log density change?"
-        )
-    else:
-        nudge = ""
-    right = summarise(simulate(log_target, start, step_size, n_steps))
-    words = "moving on {:.0%} of steps, by {:.2f} on average".format
-    raise Wrong(nudge, found=words(*summary[:2]), expected="a chain " + words(*right[:2]))
+def faint(x: Any) -> Any:
+    """-1000 - x^2 / 2"""
+    return -1000 - x * x / 2
 
 
-def obeys_metropolis(chain: Array, log_target: Callable, step_size: float) -> bool:
-    """Compare each step with what Metropolis would do on average from the same state.
-
-    The surprises are uncorrelated however slowly the chain mixes, so their sum has a known spread.
-    """
-    here, there = chain[:-1], chain[1:]
-    jumps = step_size * stats.norm.ppf((np.arange(400) + 0.5) / 400)
-    climbs = log_target(here[:, None] + jumps) - log_target(here)[:, None]
-    chances = np.exp(np.minimum(climbs, 0))
-    for seen, possible in [
-        (there != here, np.ones_like(jumps)),
-        (there - here, jumps),
-        (np.abs(there - here), np.abs(jumps)),
-        (log_target(there) - log_target(here), np.where(chances > 0, climbs, 0)),
-    ]:
-        means = (chances * possible).mean(axis=1)
-        variances = (chances * possible**2).mean(axis=1) - means**2
-        if abs(np.sum(seen - means)) > MAX_SIGMAS * math.sqrt(variances.sum()) + 1e-6:
-            return False
-    return True
-
-
-def simulate(
-    log_target: Callable, start: float, step_size: float, n_steps: int, refresh: str = "on moving"
-) -> Array:
-    """A chain whose stored log density is refreshed "on moving", "never" or "always"."""
-    rng = np.random.default_rng(0)
-    x, log_p, states = start, log_target(start), []
-    for z, log_u in zip(rng.normal(size=n_steps), np.log(rng.random(n_steps)), strict=True):
-        log_p_proposed = log_target(x + step_size * z)
-        moves = log_u < log_p_proposed - log_p
-        x += moves * step_size * z
-        if refresh == "always" or (moves and refresh == "on moving"):
-            log_p = log_p_proposed
-        states.append(x)
-    return np.array(states)
-
-
-def summarise(chain: Array) -> Array:
-    """The share of steps that moved, the mean length of a move, and the chain's spread."""
-    jumps = np.abs(np.diff(chain))
-    return np.array([np.mean(jumps > 0), jumps.sum() / max(1, np.sum(jumps > 0)), chain.std()])
-
-
-def looks_stale(summary: Array, start: float, step_size: float) -> bool:
-    return any(
-        np.allclose(summary, summarise(simulate(normal, start, step_size, 20_000, refresh)), 0.12)
-        for refresh in ("never", "always")
-    )
+def walk(log_target: Any, start: float, n_steps: int, step_size: float, extreme: str = "") -> Case:
+    inputs = {"start": start, "n_steps": n_steps, "step_size": step_size, "rng": RNG}
+    return Case(log_target=Spy(log_target), **inputs, if_failed=extreme)
 
 
 def changes(chain: Array) -> Any:
@@ -141,53 +52,97 @@ def run_means_error(chains: Array, ddof: int, divisor: float) -> tuple[float, fl
     return chains.mean(), chains.mean(axis=1).std(ddof=ddof) / math.sqrt(divisor)
 
 
-def review_dose(result: Any, w: Array) -> None:
-    found, truth = numbers(result, "a number for each row", (len(w),)), Bioassay().log_joint(w)
-    if not np.allclose(found - found[0], truth - truth[0]):
-        raise Wrong(expected=truth, found="which is off by more than a constant")
+def review_dose(result: Any, w: Array) -> Evidence:
+    """Any constant is allowed, so everything is measured from its value at the first row."""
+    model, found = Bioassay(), numbers(result, "a number for each row of w", (len(w),))
+    t, deaths = w[:, :1] + w[:, 1:] * model.log_doses, model.deaths
+    died, lived, prior = log_expit(t), log_expit(-t), model.log_prior(w)
+    fit = model.log_likelihood(w)
+    mistakes = {
+        "The prior makes no difference between rows. Is it missing, or summed over them all?": [
+            fit
+        ],
+        "You count all five animals of a group as survivors.": [
+            died @ deaths + 5 * lived.sum(1) + prior
+        ],
+        "Deaths and survivors are swapped, or the sigmoid has the wrong sign.": [
+            lived @ deaths + died @ (5 - deaths) + prior
+        ],
+        "You have multiplied two logs. What does a product become?": [fit * prior],
+        "You add up probabilities, and not their logs.": [
+            expit(t) @ deaths + expit(-t) @ (5 - deaths) + prior
+        ],
+        "The intercept and the slope are swapped.": [model.log_joint(w[:, ::-1])],
+    }
+    relative = {nudge: [v - v[0] for v in values] for nudge, values in mistakes.items()}
+    truth, subject = fit + prior, "Measured from its first value, the result"
+    parts = {
+        "the deaths' term": died @ deaths,
+        "the survivors' term": lived @ (5 - deaths),
+        "the prior on a": -(w[:, 0] ** 2) / 200,
+        "the prior on b": -(w[:, 1] ** 2) / 200,
+    }
+    terms = {name: part - part[0] for name, part in parts.items()}
+    return Evidence(
+        found - found[0], [truth - truth[0]], relative, terms=terms, subject=subject, shown=truth
+    )
 
 
 EXERCISES: dict[str, Exercise] = {
     "5a": Sampled(
         review_walk,
+        stub="random_walk",
         cases=[
-            Case(log_target=normal, start=0.5, n_steps=10, step_size=3.0, rng=RNG),
-            Case(log_target=flat, start=5.0, n_steps=1000, step_size=0.3, rng=RNG),
-            Case(log_target=normal, start=2.5, n_steps=3000, step_size=2.0, rng=RNG),
-            Case(
-                log_target=faint_tail,
-                start=1.5,
-                n_steps=1000,
-                step_size=0.8,
-                rng=RNG,
-                if_failed="It works on a plain Gaussian, but this density is tiny everywhere, and "
-                "zero below 1. Do you subtract the logs before you exponentiate anything?",
+            walk(normal, 1.5, 600, 2.0),
+            walk(flat, 5.0, 600, 0.3),
+            walk(tail, 1.5, 1000, 0.8),
+            walk(normal, 2.5, 3000, 1.5),
+            walk(
+                faint,
+                0.5,
+                400,
+                1.0,
+                "It works on ordinary targets, but this density is so tiny that it underflows. "
+                "Do you subtract the logs before you exponentiate anything?",
             ),
         ],
     ),
     "5b": Exact(
         lambda chain: n_moves(chain) / (len(chain) - 1),
-        lambda chain: n_moves(chain) / len(chain),
+        stub="acceptance_rate",
         mistakes={
+            "You divide by the number of states. How many steps lie between n states?": [
+                lambda chain: n_moves(chain) / len(chain),
+                lambda chain: changes(chain).sum() / len(chain),
+            ],
+            "You count the different states. Is the first one reached by an accepted step?": [
+                lambda chain, k=k, m=m: (len(np.unique(chain, axis=0)) - k) / (len(chain) - m)
+                for k, m in [(0, 0), (0, 1)]
+            ],
+            "That is the number of accepted steps. What makes it a share?": [n_moves],
+            "You count only the steps that go up. Can an accepted step go down?": [
+                lambda chain: np.mean(np.diff(chain, axis=0) > 0)
+            ],
             "This is the share of steps that were rejected. What does it mean when a state "
             "equals the one before?": [
                 lambda chain: 1 - n_moves(chain) / (len(chain) - 1),
                 lambda chain: (len(chain) - 1 - n_moves(chain)) / len(chain),
             ],
             "For vectors you count coordinates, and not steps. How many steps is it when two "
-            "coordinates change at once, or only one does?": [
+            "coordinates change at once?": [
                 lambda chain: changes(chain).mean(),
-                lambda chain: changes(chain).sum() / chain.size,
                 lambda chain: changes(chain).sum() / (len(chain) - 1),
-                lambda chain: changes(chain).sum() / len(chain),
-                lambda chain: changes(chain).all(axis=1).mean(),
+            ],
+            "You count a step only if every coordinate changes. Is one enough?": [
+                lambda chain: changes(chain).all(axis=1).mean()
             ],
         },
         cases=[
             Case(chain=np.array([6.5, 6.5, 6.2, 6.2, 6.2, 6.2, 6.4, 6.4])),
             Case(chain=np.array([1.0, 2.0, 3.0, 3.0, 0.5, 4.0])),
+            Case(chain=np.array([0.3, 0.1, 0.1, -0.2, 0.7, 0.7, 0.7, 0.1, 0.3, 0.3])),
             Case(
-                chain=np.array([[0.0, 0], [1, -1], [1, 3], [1, 3], [1, 5], [2, 4]]),
+                chain=np.array([[0.0, 0], [1, -1], [1, 3], [1, 3], [1, 5], [2, 4], [3, 3], [4, 3]]),
                 if_failed="It works for a scalar state, but here each row is one state. "
                 "How do you tell whether a row differs from the one before?",
             ),
@@ -195,8 +150,9 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "5c": Exact(
         lambda chains: run_means_error(chains, 1, len(chains)),
+        stub="error_from_runs",
         mistakes={
-            "You have pooled the draws, as if all were independent. Which K numbers really are?": [
+            "Your error comes from all the states pooled. Which K numbers are independent?": [
                 lambda chains, ddof=ddof, axes=axes: (
                     chains.mean(),
                     chains.std(ddof=ddof) / math.sqrt(math.prod(chains.shape[:axes])),
@@ -215,19 +171,216 @@ EXERCISES: dict[str, Exercise] = {
                 lambda chains: run_means_error(chains.T, 1, chains.shape[1]),
                 lambda chains: run_means_error(chains.T, 1, len(chains)),
             ],
-            "The mean is right, but not its standard error. Can you treat the K means as samples, "
-            "as in Exercise 2a?": [lambda chains: (chains.mean(), None)],
+            "You divide by the square root of the wrong count. How many means are there?": [
+                lambda chains, n=n: run_means_error(chains, 1, n(chains))
+                for n in (np.size, lambda chains: chains.shape[1], lambda chains: len(chains) - 1)
+            ],
+            "Your error comes from the spread within each chain, whose states are dependent. "
+            "Which K numbers are independent?": [
+                lambda chains, ddof=ddof, n=n: (
+                    chains.mean(),
+                    chains.std(axis=1, ddof=ddof).mean() / math.sqrt(n(chains)),
+                )
+                for ddof in (0, 1)
+                for n in (len, np.size, lambda chains: chains.shape[1])
+            ],
         },
         cases=[
             Case(chains=np.array([[1.0, 1, 2, 2], [4, 4, 4, 3], [2, 3, 3, 3]])),
             Case(chains=np.random.default_rng(0).normal(size=(5, 40)).cumsum(axis=1)),
+            Case(chains=np.random.default_rng(1).normal(size=(4, 7))),
         ],
     ),
     "5d": Sampled(
         review_dose,
+        stub="dose_log_posterior",
         cases=[
             Case(w=np.array([[0.0, 1], [1, 5], [-1, 2]])),
-            Case(w=np.array([[0.0, 1], [2, 30], [-9, -1], [1, -2]])),
+            Case(w=np.array([[0.5, 1], [2, 12], [-3, -1], [1, -2], [0, 0], [3, 4], [-2, 7]])),
+            Case(
+                w=np.array([[0.0, 1], [8, 45], [-5, 60]]),
+                if_failed="It works on moderate weights, but with a steep slope 1 - σ rounds to "
+                "zero. Which function gives the log of a sigmoid directly?",
+            ),
         ],
+    ),
+}
+
+INDEPENDENT = "Each state is much like the last. Is it worth as much as a fresh sample?"
+CHAIN_LOSES = "Its samples are nearly independent. Whose are not?"
+SLOPE = "Which function of (a, b) makes a + b × log dose zero? Check its sign."
+NO_Z = "Does method {} ever use or estimate the target's integral?"
+
+
+def dose(value: float, within: float, flipped: float) -> Number:
+    return Number(
+        value, within, {flipped: SLOPE, math.exp(value): "That is the dose, not its log."}
+    )
+
+
+PROBLEMS = {
+    "5.1": Problem(
+        {
+            "accept A to B": Number(
+                1 / 3,
+                0.005,
+                {
+                    1: "That is for B to A, which is uphill. Which density goes on top?",
+                    3: "That is the ratio for B to A. Which density goes on top?",
+                    0.25: "The ratio compares B with A, and not with their total.",
+                },
+                is_probability=True,
+            ),
+            "share of A": Number(
+                0.75,
+                0.005,
+                {
+                    0.5: "The visits alternate, but how many steps does a visit to A last?",
+                    2 / 3: "That is the chance of staying at A. How long is a visit, in all?",
+                    0.25: "That is the share of B.",
+                },
+                is_probability=True,
+            ),
+            "only accepted moves": Number(
+                0.5,
+                0.005,
+                {
+                    0.75: "Write out the record with no repeats. What can follow an A?",
+                    0.25: "Can there be more moves into A than out of it?",
+                },
+                is_probability=True,
+            ),
+        }
+    ),
+    "5.2": Problem(
+        Choice("too small", {"too large": INDEPENDENT, "about right": INDEPENDENT}), prediction=True
+    ),
+    "5.3": Problem(
+        {
+            "highest acceptance rate": Choice(
+                0.01,
+                dict.fromkeys([0.5, 10], "Which trace has the fewest flat stretches, up close?"),
+            ),
+            "best estimate": Choice(
+                0.5,
+                {
+                    0.01: "It accepts the most, but how much of the target does it cover?",
+                    10: "It can jump far, but how many different states does it visit?",
+                },
+            ),
+        },
+        prediction=True,
+    ),
+    "explore 5": Problem(
+        {
+            "good step": Number(0.55, 0.45, {0.03: "That trace still wanders. Try longer steps."}),
+            "fooled": Choice("yes", {"no": "Try 0.001, and imagine that the line were not drawn."}),
+        }
+    ),
+    "5.4": Problem(
+        Number(
+            1000,
+            10,
+            {
+                1900: "Each pair of states appears twice in the sum. Where is that 2?",
+                19_000 / 9: "You have left out lag 0, and each pair appears twice.",
+                19_000 / 18: "You have left out the S terms with lag 0.",
+                19_000 / 21: "Lag 0 is counted once, and is not part of the sum that you double.",
+                19: "That is the number of steps for each independent sample.",
+            },
+        )
+    ),
+    "5.5": Problem(
+        Number(
+            0.44,
+            0.06,
+            {
+                0.234: "That is the famous rate, or the height of the peak. Where is the peak?",
+                2.4: "That is the best step size. Look at the right panel.",
+                0.33: "That is the peak for the tail. Follow the standard normal's curve.",
+            },
+        )
+    ),
+    "5.6": Problem(
+        {
+            "longest bar on the tail": Choice(
+                "Metropolis",
+                {
+                    "rejection": CHAIN_LOSES,
+                    "importance": "It wastes three in four. How much does a chain waste?",
+                },
+            ),
+            "better in 50 dimensions": Choice(
+                "Metropolis",
+                dict.fromkeys(
+                    ["importance", "rejection"], "How often will all 50 coordinates land well?"
+                ),
+            ),
+        },
+        prediction=True,
+    ),
+    "5.7": Problem(
+        {
+            "passes": Choice("yes", {"no": "Which fails: R-hat, the ESS, the rate or the traces?"}),
+            "steps per sample": Number(
+                8.5,
+                1.6,
+                {
+                    0.52: "There are 16 chains. How many states is that in all?",
+                    0.12: "That is the number of samples for each step.",
+                    2.7: "That is the steps for each move. Does one move forget the past?",
+                },
+            ),
+        }
+    ),
+    "5.8": Problem(
+        {
+            "reach the exact prediction": Selection(
+                {4, 5, 6},
+                {
+                    1: "Would more samples change the plug-in at all?",
+                    **{k: f"Which distribution does method {k} average over?" for k in range(2, 7)},
+                },
+            ),
+            "give log p(D)": Selection(
+                {2, 3, 4, 5},
+                {k: NO_Z.format(k) for k in (1, 4, 5, 6)}
+                | {
+                    k: f"An approximation or a bound counts. What does fit {k} give?"
+                    for k in (2, 3)
+                },
+            ),
+        },
+        prediction=True,
+    ),
+    "5.9": Problem(
+        {
+            "R-hat shows it": Choice("yes", {"no": "Will the chains all settle in one place?"}),
+            "shares are right": Choice("no", {"yes": "What decides which mode a chain is in?"}),
+            "warned of 200": Choice("no", {"yes": "Will any chain, or any look, get that far?"}),
+        },
+        prediction=True,
+    ),
+    "5.10": Problem(
+        {
+            "correction": Formula(
+                lambda x, proposed: proposed / x,
+                [(1.0, 2.0), (3.0, 0.5), (0.2, 0.7)],
+                {
+                    "That is upside down. The move back goes on top.": [lambda x, y: x / y],
+                    "The Gaussian factor cancels, but the density has another.": [lambda x, y: 1.0],
+                },
+            ),
+            "without it": Choice(
+                "too low", {"too high": "The correction favours some moves. Are they up, or down?"}
+            ),
+        }
+    ),
+    "5.11": Problem(
+        {
+            "low": dose(-0.294, 0.02, flipped=-0.145),
+            "median": dose(-0.106, 0.01, flipped=0.106),
+            "high": dose(0.145, 0.025, flipped=0.294),
+        }
     ),
 }

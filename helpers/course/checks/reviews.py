@@ -1,17 +1,117 @@
-"""Ways to decide whether a result is right, whether it is exact or random."""
+"""The two kinds of exercise: one whose result is exact, and one whose result is random."""
 
+import itertools
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from helpers.course.checks.marking import Case, Wrong
+from helpers.course import figures
+from helpers.course.checks.diagnosis import Evidence, form, matches
+from helpers.course.checks.marking import Case, Exercise, Wrong
 from helpers.internal.arguments import Array, as_floats
 
-# A right answer trips one statistical test about this often, and a check makes under 20 of them.
+# A right answer trips one statistical test about this often, and a check makes under 40 of them.
 FALSE_ALARM = 1e-7
 MAX_SIGMAS = 6
+
+MISREADINGS: dict[str, Callable[[Any], Any]] = {
+    "-{0} in place of `{0}`. Check its sign.": np.negative,
+    "exp({0}) in place of `{0}`. Which of your numbers are logs, and which are not?": np.exp,
+    "log({0}) in place of `{0}`. Which of your numbers are logs already?": np.log,
+    "the square of `{0}` in its place.": np.square,
+    "twice `{0}` in its place.": lambda value: 2 * value,
+}
+
+
+class Exact(Exercise):
+    """An exercise with no randomness, whose result must agree with any one of the `solutions`.
+
+    `mistakes` maps each nudge to the wrong functions that earn it. List only those that teach
+    something: a wrong sign, scale or order is recognised anyway. `symptoms` maps a fact about a
+    wrong result to a test of (result, *inputs). `terms` gives the named parts of a result that is
+    a sum. `remark` greets any solution but the first.
+    """
+
+    def __init__(
+        self,
+        *solutions: Callable,
+        mistakes: Mapping[str, Sequence[Callable]] | None = None,
+        symptoms: Mapping[str, Any] | None = None,
+        terms: Callable[..., Mapping[str, Any]] = lambda *inputs: {},
+        remark: str = "",
+        **exercise: Any,
+    ) -> None:
+        super().__init__(**exercise)
+        self.solutions, self.symptoms, self.remark = solutions, symptoms or {}, remark
+        self.terms = terms
+        self.mistakes = {**(mistakes or {})}
+        for words, function in _misreadings(solutions[0], list(self.cases[0].inputs)):
+            self.mistakes[f"The result is what you would get with {words}"] = [function]
+
+    def review(self, result: Any, case: Case, arguments: list[Any]) -> Evidence:
+        values = [case.run(solution) for solution in self.solutions]
+        found = numbers(result, form(np.shape(values[0])))
+        fits, inputs = found.shape == np.shape(values[0]), case.inputs.values()
+        return Evidence(
+            found,
+            values,
+            {nudge: [_tried(case, f) for f in wrong] for nudge, wrong in self.mistakes.items()},
+            {fact: fits and test(found, *inputs) for fact, test in self.symptoms.items()},
+            {f"len({k})": len(v) for k, v in case.inputs.items() if np.ndim(v)},
+            case.run(self.terms),
+            remark="" if matches(found, values[0]) else self.remark,
+        )
+
+    def should_change(self, case: Case, changed: Sequence[Any]) -> bool:
+        return not matches(self.solutions[0](*changed), case.run(self.solutions[0]))
+
+
+def _misreadings(solution: Callable, names: list[str]) -> Iterator[tuple[str, Callable]]:
+    """The solution with two inputs swapped, or with one of them changed."""
+
+    def swapped(i: int, j: int) -> Callable:
+        return lambda *a: solution(*a[:i], a[j], *a[i + 1 : j], a[i], *a[j + 1 :])
+
+    def changed(i: int, change: Callable) -> Callable:
+        return lambda *a: solution(*a[:i], change(a[i]), *a[i + 1 :])
+
+    for (i, name), (words, change) in itertools.product(enumerate(names), MISREADINGS.items()):
+        yield words.format(name), changed(i, change)
+    for i, j in itertools.combinations(range(len(names)), 2):
+        yield f"`{names[i]}` and `{names[j]}` swapped.", swapped(i, j)
+
+
+def _tried(case: Case, wrong: Callable) -> Any:
+    try:
+        return case.run(wrong)
+    except (TypeError, ValueError, AttributeError, IndexError):  # it makes no sense on this case
+        return None
+
+
+class Sampled(Exercise):
+    """An exercise with a random result. `review(result, *arguments)` raises Wrong at what it sees
+    to be wrong, and may return Evidence about any part that is exact."""
+
+    def __init__(self, review: Callable[..., Evidence | None], **exercise: Any) -> None:
+        super().__init__(**exercise)
+        self.judge = review
+
+    def review(self, result: Any, case: Case, arguments: list[Any]) -> Evidence | None:
+        return self.judge(result, *arguments)
+
+
+class Spy:
+    """A function that remembers, in order, every number that it was given."""
+
+    def __init__(self, function: Callable) -> None:
+        self.function, self.__doc__ = function, function.__doc__
+        self.seen: list[float] = []
+
+    def __call__(self, x: Any) -> Any:
+        self.seen += [x] if isinstance(x, float) else np.ravel(x).tolist()
+        return self.function(x)
 
 
 def numbers(result: Any, expected: str, shape: tuple[int, ...] | None = None) -> Array:
@@ -19,81 +119,18 @@ def numbers(result: Any, expected: str, shape: tuple[int, ...] | None = None) ->
     try:
         array = as_floats(result, "result")
     except ValueError:
-        raise Wrong("It did not return the numbers asked for.", expected=expected) from None
+        is_mixed = isinstance(result, tuple | list)
+        what = "parts of different shapes or kinds" if is_mixed else f"a {type(result).__name__}"
+        raise Wrong(f"It returned {what}, and not plain numbers.", expected=expected) from None
     if shape is not None and array.shape != shape:
-        raise Wrong("The result has the wrong shape.", found=_form(array.shape), expected=expected)
+        raise Wrong(f"It gave {form(array.shape)}, where {form(shape)} is wanted.", expected)
     return array
 
 
 def pair(result: Any, expected: str) -> tuple[Any, Any]:
-    if not isinstance(result, tuple | list | np.ndarray) or np.isscalar(result):
-        raise Wrong("Two things should come back.", expected=expected)
-    try:
-        first, second = result
-    except (TypeError, ValueError):
-        raise Wrong("Two things should come back.", expected=expected) from None
-    return first, second
-
-
-def matches(result: Any, value: Any) -> bool:
-    if np.shape(result) != np.shape(value):
-        return False
-    if isinstance(value, tuple):
-        return all(b is None or matches(a, b) for a, b in zip(result, value, strict=True))
-    return result is not None and np.allclose(result, value, rtol=1e-6, atol=1e-9)
-
-
-def nudge_for(result: Any, mistakes: Mapping[str, Any], otherwise: str) -> str:
-    """The first nudge whose wrong value the result matches."""
-    return next((nudge for nudge, value in mistakes.items() if matches(result, value)), otherwise)
-
-
-class Sampled:
-    """An exercise with a random result, which `review(result, *arguments)` judges."""
-
-    def __init__(self, review: Callable[..., None], *, cases: Sequence[Case]) -> None:
-        self.judge, self.cases = review, cases
-
-    def review(self, result: Any, case: Case, arguments: list[Any]) -> None:
-        self.judge(result, *arguments)
-
-
-class Exact:
-    """An exercise with no randomness, whose result must agree with any one of the `solutions`.
-
-    `mistakes` maps each nudge to the wrong functions that earn it. In a pair that one of them
-    returns, None matches anything.
-    """
-
-    def __init__(
-        self,
-        *solutions: Callable,
-        cases: Sequence[Case],
-        mistakes: Mapping[str, Sequence[Callable]],
-    ) -> None:
-        self.solutions, self.cases, self.mistakes = solutions, cases, mistakes
-
-    def review(self, result: Any, case: Case, arguments: list[Any]) -> None:
-        answer = case.run(self.solutions[0])
-        form = _form(np.shape(answer))
-        found = numbers(result, form)
-        if self._is_right(found, case):
-            return
-        passed = self.cases[: self.cases.index(case)]
-        for nudge, wrong_functions in self.mistakes.items():
-            for wrong in wrong_functions:
-                # A mistake that would have failed an earlier case cannot be this one.
-                if matches(found, case.run(wrong)) and all(
-                    self._is_right(earlier.run(wrong), earlier) for earlier in passed
-                ):
-                    raise Wrong(nudge, expected=answer)
-        numbers(result, form, np.shape(answer))
-        if not case.if_failed and np.allclose(found, answer, rtol=0.005, atol=0):
-            raise Wrong("Very close. Have you rounded? Do that only to print.", expected=answer)
-        raise Wrong(expected=answer)
-
-    def _is_right(self, result: Any, case: Case) -> bool:
-        return any(matches(result, case.run(solution)) for solution in self.solutions)
+    if not (isinstance(result, tuple | list) or np.shape(result)[:1] == (2,)) or len(result) != 2:
+        raise Wrong("Two things should come back, separated by a comma.", expected)
+    return result[0], result[1]
 
 
 def follows(samples: Array, cdf: Callable[[Array], Array]) -> bool:
@@ -105,5 +142,31 @@ def follows(samples: Array, cdf: Callable[[Array], Array]) -> bool:
     return bool(gap <= math.sqrt(math.log(2 / FALSE_ALARM) / (2 * n)))
 
 
-def _form(shape: tuple[int, ...]) -> str:
-    return f"{math.prod(shape)} numbers, with shape {shape}" if shape else "a single number"
+def require_draws(x: Array, right: Any, mistakes: Mapping[str, Any], name: str) -> None:
+    """Raise Wrong, with a histogram, unless x follows the distribution `right`.
+
+    `mistakes` maps nudges to other distributions. A few draws fit too many to name one.
+    """
+    low, high = right.support()
+    if follows(x, right.cdf) and not (x < low).any() and len(np.unique(x)) > 0.9 * len(x) - 1:
+        return
+    expected = f"{name} with mean {right.mean():.3g} and standard deviation {right.std():.2g}"
+    if not np.isfinite(x).all():
+        raise Wrong(f"Some of the {name} are NaN or infinite.", expected)
+    fits = [nudge for nudge, other in mistakes.items() if len(x) > 200 and follows(x, other.cdf)]
+    if np.ptp(x) == 0:
+        nudge = f"All the {name} are the same number. Do you draw a new one for each?"
+    elif len(fits) == 1:
+        nudge = fits[0]
+    elif (x < low).any():
+        nudge = f"Some of the {name} are below {low:g}, where their density should be zero."
+    elif follows(x, right.cdf):
+        nudge = f"Many of the {name} are repeats of each other. Each should be a fresh draw."
+    elif follows(x - x.mean() + right.mean(), right.cdf):
+        nudge = (
+            f"The {name} have the right shape, but are shifted by {x.mean() - right.mean():.2g}."
+        )
+    else:
+        nudge = f"The {name} have the wrong distribution, with the spread or shape in the picture."
+    found = f"{name} with mean {x.mean():.3g} and standard deviation {x.std():.2g}"
+    raise Wrong(nudge, expected, found, lambda: figures.samples_and_density(x, right))

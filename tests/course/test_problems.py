@@ -1,0 +1,135 @@
+import math
+import re
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy import integrate, optimize, special, stats
+
+from helpers.course import check, examples
+from helpers.course.checks import PROBLEMS
+from helpers.course.checks.problems import Choice, Formula, Number, Selection
+from helpers.publish.notebooks import course_notebooks, read_notebook
+
+PARTS = [
+    pytest.param(part, id=f"{task} {name}")
+    for task, problem in PROBLEMS.items()
+    for name, part in problem.parts.items()
+]
+
+
+def test_every_task_has_a_check_that_is_calm_until_it_is_touched(capsys):
+    checked = []
+    for path in course_notebooks():
+        cells = read_notebook(path).cells
+        titles = re.findall(r"^#+ (?:Problem|Explore)", "\n".join(c.source for c in cells), re.M)
+        blanks = [c.source for c in cells if re.search(r"^check\(.*\.\.\.", c.source, re.M | re.S)]
+        assert len(titles) == len(blanks)
+        for source in blanks:
+            assert source.startswith("# ")  # which says what form the answer takes
+            exec(
+                source, {"check": lambda task, answer: (checked.append(task), check(task, answer))}
+            )
+            assert "not attempted yet" in capsys.readouterr().out
+    assert sorted(checked) == sorted(PROBLEMS)
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_the_answer_is_right_and_each_likely_wrong_one_gets_its_own_reply(part):
+    assert part.reply(part.value).status == "right"
+    assert part.replies
+    for key, reply in part.replies.items():
+        if isinstance(part, Formula):
+            assert {part.reply(wrong) for wrong in reply} == {("wrong", key)}
+        else:
+            answer = part.value ^ {key} if isinstance(part, Selection) else key
+            assert part.reply(answer) == ("wrong", reply)
+
+
+def best_rate(t):
+    def log_c(rate):
+        x = np.linspace(t, t + 10, 100_001)
+        return np.max(-x * x / 2 - stats.expon(t, 1 / rate).logpdf(x))
+
+    return optimize.minimize_scalar(log_c, bounds=(0.1, 9)).x
+
+
+def test_answers_agree_with_independent_calculations():
+    def passes(task, answer):
+        return PROBLEMS[task].mark(answer).passed
+
+    assert passes("1.1", special.softmax([-1380, -1382])[0])
+    assert passes("1.2", special.log_softmax([-1000, -1001, -1002])[0])
+    gap = examples.ORings().exact.log_z - examples.ORings(use_temperature=False).exact.log_z
+    assert passes("1.6", [special.expit(gap), "lower"])
+    assert passes("2.2", [120 * 2 * stats.norm.sf(k) for k in (2, 1)])
+    assert passes("2.3", [-0.5, 100, stats.uniform.var() / 1e-12])
+    assert passes("2.4", [stats.binom(1000, 0.002).pmf(0), "too low"])
+    assert passes("3.2", [1 / stats.norm.sf(6), 1000 / stats.norm.sf(6) / 1e7 / 3600])
+    assert PROBLEMS["3.3"].parts[""].value(2.0) == pytest.approx(best_rate(2.0), abs=1e-3)
+    assert passes("3.5", lambda N, d: stats.norm.expect(lambda w: np.exp(-N * w * w / 2)) ** d)
+    assert passes(
+        "3.6", integrate.quad(lambda x: x * x * np.exp(examples.two_modes(x)), -20, 20)[0]
+    )
+    assert passes("4.1", [np.mean([6 / 0.5, 1 / 0.25]), np.average([1, 3], weights=[12, 4])])
+    assert passes("4.4", 1 / stats.norm.sf(6) / 0.01**2)
+    assert passes("4.5", np.average([0.9, 0.5], weights=[0.03, 0.01]))
+    assert passes("5.4", 19_000 / sum(0.9 ** abs(k) for k in range(-500, 501)))
+    grid = examples.Bioassay().exact
+    doses = -grid.points[:, 0] / np.where(grid.points[:, 1] == 0, 1e-9, grid.points[:, 1])
+    weights = special.softmax(grid.log_values)
+    points = np.quantile(doses, [0.025, 0.5, 0.975], weights=weights, method="inverted_cdf")
+    assert passes("5.11", list(points))
+
+
+@pytest.mark.parametrize(
+    ("task", "answer", "words"),
+    [
+        *[("1.1", a, "correct") for a in (0.88, " 0.881 ", "88.1%", Fraction(37, 42), "37 / 42")],
+        ("1.1", np.array([0.8808]), "correct"),
+        ("1.1", 88, "Do you mean 88%?"),
+        ("1.1", 0.9, "one more figure"),
+        ("1.1", "0,881", "one number"),
+        ("1.1", 0.3, "too low"),
+        ("1.2", "−0.41", "correct"),
+        ("1.2", 0.408, "minus the right value"),
+        ("1.3", {"returns": -math.inf, "C": "the Largest "}, "correct"),
+        ("1.3", {"returns": "inf", "c": ...}, "huge numbers"),
+        ("1.5", {"a": "Too  Big", "B": "about-right", "C": "small"}, "correct"),
+        ("1.5", {"A": "too big", "B": ..., "C": ...}, "right so far"),
+        ("1.5", {"A": "not too big"}, "Which of these"),
+        ("1.5", {"A": "too small"}, "run the experiment"),
+        ("1.5", {"D": "too big"}, 'Keep the form {"A": ...'),
+        ("2.1", lambda S, sigma: math.sqrt(sigma**2 / S), "correct"),
+        ("2.1", lambda s, n: 2 * s / n**0.5, "always 2 times"),
+        ("2.1", lambda sigma, S: sigma / S ^ 0.5, "Write ** for a power"),
+        ("2.1", "sigma / sqrt(S)", "no quotes"),
+        ("2.5", "kl(b || a)", "correct"),
+        ("2.5", "KL", "Which of these"),
+        ("3.3", lambda t: (t + (t**2 + 4) ** 0.5) / 2, "correct"),
+        ("3.3", lambda t: 6.162, "every time"),
+        ("5.4", "1,000", "correct"),
+        ("5.6", ["metropolis", "importance sampling"], "all 50 coordinates"),
+        ("5.8", [(6, 5, 4), "2, 3, 4 and 5"], "correct"),
+        ("5.9", [True, False, "NO"], "correct"),
+    ],
+)
+def test_answers_as_students_type_them(task, answer, words):
+    assert words in PROBLEMS[task].mark(answer).message
+
+
+def test_a_prediction_is_not_scolded():
+    for task, problem in PROBLEMS.items():
+        for name, part in problem.parts.items():
+            if problem.prediction and isinstance(part, Choice | Number):
+                wrong = next(iter(part.replies))
+                assert "not right" not in problem.mark({name: wrong} if name else wrong).message, (
+                    task
+                )
+
+
+@pytest.mark.parametrize("junk", [None, "", [], {}, len, np.nan, "1e99999", 10**400, 1j, np.eye(2)])
+def test_junk_never_passes_and_never_raises(junk):
+    for problem in PROBLEMS.values():
+        assert not problem.mark(junk).passed
+        assert not problem.mark(dict.fromkeys(problem.parts, junk)).passed
