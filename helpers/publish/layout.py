@@ -76,7 +76,8 @@ def _content(piece: Piece, writer: FragmentWriter, is_sheet: bool) -> str:
     outputs = "\n".join(writer.output(*output) for output in readable(cell)).strip()
     is_slider = any(map(is_widget, cell.outputs)) and not outputs
     is_set_up = _only(SET_UP, source) and not _only(COMMENT, source) and not outputs
-    if is_slider or _only(f"{CHECK}|{PLACEHOLDER}", source) or (is_sheet and is_set_up):
+    is_check = _only(f"{CHECK}|{COMMENT}", source) and not _only(COMMENT, source)
+    if is_slider or is_check or _only(PLACEHOLDER, source) or (is_sheet and is_set_up):
         return ""
     code = DISPLAY_CALL.sub("", STUB_BODY.sub("", source))
     if not code.strip() or (is_sheet and "<img" in outputs):

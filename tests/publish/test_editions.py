@@ -118,6 +118,6 @@ def test_the_questions_edition_runs_and_its_checks_answer(path, tmp_path):
     answers = make_edition(read_notebook(path), "answers")
     assert code_of(answers) == code_of(questions)  # so one run speaks for both
     execute(questions, tmp_path)
-    checks = [cell for cell in questions.cells if cell.source.startswith("check(")]
+    checks = [cell for cell in questions.cells if "\ncheck(" in f"\n{cell.source}"]
     assert len(checks) >= 3
     assert all("not attempted yet" in cell.outputs[0].text for cell in checks)
