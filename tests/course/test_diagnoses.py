@@ -44,7 +44,7 @@ NEW = Exact(
         (lambda truth, x, c: truth + 0 * np.exp(x).sum(), "fails on large numbers"),
         (lambda truth, x, c: x.fill(0) or truth, "changes its input `x`"),
         (lambda truth, x, c: truth + np.sin(9 * c), "not what was expected"),
-        (lambda truth, x, c: -truth if c < 0.5 else truth, "right on 2 of the trials"),
+        (lambda truth, x, c: -truth if c < 0.5 else truth, "On 2 of the trials it is right"),
     ],
 )
 def test_relations_need_no_list(change, words):
@@ -171,3 +171,15 @@ def test_checks_work_where_threads_cannot_start(monkeypatch):
 
     monkeypatch.setattr(threading.Thread, "start", refuse)
     assert said("1a", own_logsumexp).startswith("correct")
+
+
+@pytest.mark.parametrize(
+    ("exercise", "function", "words"),
+    [
+        ("2d", lambda *given: CORRECT["2d"](*given[:4], 5000, given[5]), "ignores `n_samples`"),
+        ("4c", lambda logs: 1 / special.softmax(logs).sum() ** 2, "always 1"),
+        ("5a", lambda f, _, *rest: walk(f, 6.5, *rest), "ignores `start`"),
+    ],
+)
+def test_an_ignored_argument_is_named_only_when_it_is_the_cause(exercise, function, words):
+    assert words in said(exercise, function)

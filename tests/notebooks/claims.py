@@ -250,6 +250,7 @@ CLAIMS = {
         "covers close to 95% with only four chains": lambda n: covers(
             coverage(n.from_ess, n.TAIL.mean), 0.954
         ),
+        "in a shuffled order": lambda n: list(n.TUNED) == [0.5, 0.01, 10],  # as its check has it
         "Almost every proposal misses the target": lambda n: n.TUNED[10].acceptance_rate < 0.03,
         "Almost every proposal is accepted": lambda n: n.TUNED[0.01].acceptance_rate > 0.9,
         "the largest ESS, although it rejects three proposals in four": lambda n: (

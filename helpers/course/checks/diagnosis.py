@@ -86,7 +86,7 @@ def _symptoms(cases: Sequence[Evidence]) -> Iterator[str]:
     subject = cases[0].subject
     for case in cases:
         if (shape := np.shape(case.found)) != np.shape(case.values[0]):
-            yield f"{subject} is {form(shape)}, but should be {form(np.shape(case.values[0]))}."
+            yield f"{subject} is {form(shape)}, where {form(np.shape(case.values[0]))} is wanted."
     part: Any = ...
     if isinstance(cases[0].values[0], tuple):
         if any(all(matches(c.found[::-1], c.values[k]) for c in cases) for k in _each(cases)):
@@ -106,12 +106,12 @@ def _symptoms(cases: Sequence[Evidence]) -> Iterator[str]:
     for truth in truths:
         yield from (f"{subject} {relation}" for relation in _relations(found, truth, cases))
     if np.isnan(_joined(found)).any():
-        yield f"{subject} holds NaN, as comes from 0/0, or the log or root of a negative number."
+        yield f"{subject} holds NaN, as from 0/0, inf/inf or the log of a negative number."
     yield from _wrong_terms(cases)
     yield from (fact for case in cases for fact, holds in case.symptoms.items() if holds)
     yield from (f"{subject} {trend}" for trend in _trends(_joined(found), _joined(truths[0])))
     if n_right := sum(case.is_right for case in cases):
-        yield f"{subject} is wrong here, but right on {n_right} of the trials. What is different?"
+        yield f"{subject} is wrong here. On {n_right} of the trials it is right: what differs?"
     if part is not ... or subject != Evidence.subject:
         yield f"{subject} is wrong."
 
@@ -180,6 +180,8 @@ def _trends(result: Array, truth: Array) -> Iterator[str]:
         yield f"is {result[0]:.4g} every time, whatever the function is given."
     elif (result > truth).all() or (result < truth).all():
         yield f"is too {'high' if result[0] > truth[0] else 'low'} on every trial."
+    elif np.isin(truth, [0, 1]).all() and len(set(np.sign(result - truth)) - {0}) == 1:
+        yield f"is True too {'often' if result.sum() > truth.sum() else 'seldom'}."
 
 
 def form(shape: tuple[int, ...]) -> str:

@@ -1,6 +1,7 @@
 """Tries a student's function on all of an exercise's cases, and words the verdict."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -89,8 +90,11 @@ def mark(
                 return Verdict(False, obstacle + _printed(trial))
             _review(exercise, trial)
             trials.append(trial)
+        ignored = _ignored(exercise, function, [t for t in trials if not t.case.if_failed], seed)
         if any(trial.wrong for trial in trials):
-            return _failure(exercise, function, trials, seed)
+            return _failure(function, trials, ignored)
+        if ignored:
+            return Verdict(False, _report(ignored))
         return _success(exercise, function, trials)
 
 
@@ -144,7 +148,7 @@ def _review(exercise: Exercise, trial: Trial) -> None:
             trial.wrong = Wrong(expected=trial.evidence.expected)
 
 
-def _failure(exercise: Exercise, function: Callable, trials: list[Trial], seed: int) -> Verdict:
+def _failure(function: Callable, trials: list[Trial], ignored: str) -> Verdict:
     ordinary = [trial for trial in trials if not trial.case.if_failed]
     judged = ordinary if any(trial.wrong for trial in ordinary) else trials
     first, wrong = next((trial, trial.wrong) for trial in judged if trial.wrong)
@@ -152,7 +156,7 @@ def _failure(exercise: Exercise, function: Callable, trials: list[Trial], seed: 
     named, symptom = explain(evidence) if len(evidence) == len(judged) else ("", "")
 
     if first.case.if_failed:
-        nudge = named or f"{first.case.if_failed}\n{wrong.nudge}".strip()
+        nudge = named or ignored or f"{first.case.if_failed}\n{wrong.nudge}".strip()
     elif shadows := notebook_data(function, first.case.inputs):
         nudge = (
             f"Your function reads the notebook's `{shadows[0]}`. Should it use its own argument, "
@@ -161,7 +165,7 @@ def _failure(exercise: Exercise, function: Callable, trials: list[Trial], seed: 
     elif first.call.error or first.call.result is None:
         nudge = wrong.nudge
     else:
-        nudge = named or _ignored(exercise, function, ordinary, seed) or wrong.nudge or symptom
+        nudge = named or ignored or wrong.nudge or symptom
     error = first.call.error
     message = _report(
         nudge or "The result is not what was expected.",
@@ -177,6 +181,9 @@ def _failure(exercise: Exercise, function: Callable, trials: list[Trial], seed: 
 
 def _ignored(exercise: Exercise, function: Callable, trials: list[Trial], seed: int) -> str:
     """Change one input at a time, and see whether the result does."""
+    # A result that is empty, or all 0, 1 or NaN, ignores its inputs for some other reason.
+    if any(t.call.error or _is_trivial(t.call.result) for t in trials[-1:]):
+        return ""
     names = []
     for place, (name, value) in enumerate(trials[0].case.inputs.items()):
         if value is RNG or callable(value):
@@ -193,13 +200,19 @@ def _ignored(exercise: Exercise, function: Callable, trials: list[Trial], seed: 
                     break
         if outcomes and all(outcomes):
             names.append(f"`{name}`")
-    # A result that is all zeros, or all NaN, ignores its inputs for some other reason.
-    if not names or any(t.evidence and t.evidence.is_degenerate for t in trials[1:]):
+    if not names:
         return ""
     return (
         f"The result ignores {' and '.join(names)}: it stays the same when that changes. "
         "Is it left out, or is a fixed number or one of the notebook's variables used in its place?"
     )
+
+
+def _is_trivial(result: Any) -> bool:
+    with suppress(TypeError, ValueError):
+        values = np.unique(np.asarray(result, dtype=float).round(9))
+        return len(values) < 2 and not (set(values[np.isfinite(values)]) - {0, 1})
+    return False
 
 
 def _success(exercise: Exercise, function: Callable, trials: list[Trial]) -> Verdict:

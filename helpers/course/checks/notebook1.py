@@ -43,6 +43,9 @@ EXERCISES: dict[str, Exercise] = {
             "The sum of the shifted exponentials is right, but its log is never taken.": [
                 lambda a: a.max() + np.exp(a - a.max()).sum()
             ],
+            "Your log is to base 10. In this course, log is the natural log, np.log.": [
+                lambda a: a.max() + (logsumexp(a) - a.max()) / np.log(10)
+            ],
             "This is just the largest activation. What do the others add?": [np.max],
             "You average the exponentials, where the task adds them up.": [
                 lambda a: logsumexp(a) - np.log(len(a))
@@ -147,6 +150,8 @@ PROBLEMS = {
                 0.4996: "You have normalised the activations themselves. What are they logs of?",
                 7.389: "Those are the odds of model 1 against model 2. What is its share?",
                 2: "That is the difference of the activations. How does it give a probability?",
+                0.1353: "Those are the odds of model 2 against model 1. What is model 1's share?",
+                0.9901: "That uses powers of 10. In this course, log is the natural log.",
                 -0.1269: "That is the log of the probability.",
             },
             is_probability=True,
@@ -160,6 +165,8 @@ PROBLEMS = {
                 0.6652: "That is the probability. The problem asks for its log.",
                 -0.1770: "That is a log to base 10. In this course, log is the natural log.",
                 -2.4076: "That is for model 3. Which activation is model 1's?",
+                -1.4076: "That is for model 2. Which activation is model 1's?",
+                -1000: "A shift is left in your answer. Did you shift top and bottom alike?",
                 -0.3133: "That leaves out model 3. The denominator adds up all the models.",
                 -1.0996: "You have normalised the activations themselves. What are they logs of?",
                 0: "The log of the numerator is 0 after the shift. What about the denominator?",
@@ -225,7 +232,8 @@ PROBLEMS = {
                 0.007,
                 {
                     14.53: "That is the Bayes factor, which gives the odds. What is the share?",
-                    0.0644: "That is the probability that temperature does not matter.",
+                    0.546: "You have normalised the logs themselves. Exponentiate their gap.",
+                    0.063: "That is the probability that temperature does not matter.",
                     0.4541: "You have normalised the logs themselves. Exponentiate their gap.",
                     0.832: "You have divided one log by the other. Exponentiate their gap.",
                     2.676: "That is the log of the Bayes factor.",

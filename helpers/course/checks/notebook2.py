@@ -201,7 +201,7 @@ EXERCISES: dict[str, Exercise] = {
 
 COVERED = "That is how many bars contain the truth. How many miss?"
 ONE_SIDE = "That counts the misses on one side. A bar can be too high or too low."
-NOT_PER_CENT = "That is the percentage that miss. How many is it out of 120?"
+A_SHARE = "That is the share that miss. How many is it out of 120?"
 OTHER_FIT = "Laplace looks only at the mode. {}"
 
 PROBLEMS = {
@@ -220,6 +220,7 @@ PROBLEMS = {
                 "σ² is a variance. Should the square root cover it too?": [
                     lambda sigma, S: sigma**2 / S**0.5,
                 ],
+                "Check your brackets: S**1/2 is half of S.": [lambda s, S: s / S**1 / 2],
                 "S - 1 is for estimating σ. Here σ is known, so how many terms are there?": [
                     lambda sigma, S: sigma / (S - 1) ** 0.5
                 ],
@@ -231,9 +232,16 @@ PROBLEMS = {
             "two standard errors": Number(
                 5.5,
                 0.6,
-                {0: "Even a correct bar misses sometimes. How often?", 3: ONE_SIDE, 114: COVERED},
+                {
+                    0: "Even a correct bar misses sometimes. How often?",
+                    3: ONE_SIDE,
+                    114: COVERED,
+                    0.047: A_SHARE,
+                },
             ),
-            "one standard error": Number(38.5, 1.5, {19: ONE_SIDE, 82: COVERED, 32: NOT_PER_CENT}),
+            "one standard error": Number(
+                38.5, 1.5, {19: ONE_SIDE, 82: COVERED, 32: A_SHARE, 0.32: A_SHARE}
+            ),
         },
         prediction=True,
     ),
@@ -245,7 +253,7 @@ PROBLEMS = {
                 {
                     0.5: "The size is right. Does the line rise, or fall?",
                     -1: "That is the slope of the variance. What about its square root?",
-                    -2: "That is upside down: a slope is the fall divided by the run.",
+                    -2: "That is upside down: a slope is the change in height over the run.",
                 },
             ),
             "times as many": Number(

@@ -190,6 +190,7 @@ PROBLEMS = {
                     9.9e-10: "That is the chance of one success. How many tries does one take?",
                     1e12: "That is for 1,000 samples. How many for one?",
                     1e10: "Check the power of ten: 9.9 × 10⁻¹⁰ is nearly 10⁻⁹.",
+                    9.9e10: "One over 9.9 × 10⁻¹⁰ needs one over the 9.9 as well.",
                 },
             ),
             "hours": Number(
@@ -229,9 +230,17 @@ PROBLEMS = {
     ),
     "explore 3": Problem(
         {
-            "no samples": Number(3, 0.5, {6: "It happens well before that. Slide up from 2."}),
+            "no samples": Number(
+                3,
+                0.5,
+                {6: "It happens well before that. Slide up from 2."},
+                otherwise="Watch the count in the left title.",
+            ),
             "worst": Number(
-                0, 0.25, {6: "That is where the normal is worst. See the right panel."}
+                0,
+                0.25,
+                {6: "That is where the normal is worst. See the right panel."},
+                otherwise="Watch the count in the right title.",
             ),
         }
     ),

@@ -239,6 +239,7 @@ PROBLEMS = {
                     12: "That is the average of weight × x. What do you still have to divide by?",
                     24: "That is the sum of weight × x. What do you still have to divide by?",
                     3: "You divide a sum by an average. Use two sums, or two averages.",
+                    0.75: "The normalised weights add up to 1, so do not divide by S as well.",
                     2: "That is the plain average. Where do the weights come in?",
                     2.5: "Your weights are upside down. Which density goes on top?",
                     9 / 7: "You weight by p̃ alone. Where did the samples come from?",
@@ -278,7 +279,9 @@ PROBLEMS = {
     "explore 4": Problem(
         {
             "most equal": Choice(
-                0.16, dict.fromkeys(WIDTHS, "Try its neighbours. Which has the largest ESS?")
+                0.16,
+                dict.fromkeys(WIDTHS, "Try its neighbours. Which has the largest ESS?")
+                | {6.16: "That is a rate. The width is one over it."},
             ),
             "trust": Choice(0.64, {0.04: "Its bar may be short. But how often does it cover?"}),
         }
@@ -290,6 +293,7 @@ PROBLEMS = {
             {
                 1e9: "That gives about one hit. What is the relative error of a count of 1?",
                 1e11: "That gives 100 hits. What is √k / k for k = 100?",
+                1e-9: "That is the probability. How many samples does counting need?",
                 1e4: "That is the number of hits. How many samples does each one cost?",
             },
         )

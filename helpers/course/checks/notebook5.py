@@ -88,6 +88,11 @@ def review_dose(result: Any, w: Array) -> Evidence:
     )
 
 
+VECTOR_CHAINS = [
+    np.array([[0.0, 0], [1, -1], [1, 3], [1, 3], [1, 5], [2, 4], [3, 3], [4, 3]]),
+    (np.random.default_rng(0).integers(-1, 2, size=(200, 3)) * [1.0, 1, 2]).cumsum(axis=0),
+]
+
 EXERCISES: dict[str, Exercise] = {
     "5a": Sampled(
         review_walk,
@@ -139,12 +144,15 @@ EXERCISES: dict[str, Exercise] = {
         },
         cases=[
             Case(chain=np.array([6.5, 6.5, 6.2, 6.2, 6.2, 6.2, 6.4, 6.4])),
-            Case(chain=np.array([1.0, 2.0, 3.0, 3.0, 0.5, 4.0])),
+            Case(chain=np.array([1.0, 2.0, 3.0, 3.0, 0.5, 4.0, 4.0 + 1e-9])),
             Case(chain=np.array([0.3, 0.1, 0.1, -0.2, 0.7, 0.7, 0.7, 0.1, 0.3, 0.3])),
-            Case(
-                chain=np.array([[0.0, 0], [1, -1], [1, 3], [1, 3], [1, 5], [2, 4], [3, 3], [4, 3]]),
-                if_failed="It works for a scalar state, but here each row is one state. "
-                "How do you tell whether a row differs from the one before?",
+            *(
+                Case(
+                    chain=chain,
+                    if_failed="It works for a scalar state, but here each row is one state. "
+                    "How do you tell whether a row differs from the one before?",
+                )
+                for chain in VECTOR_CHAINS
             ),
         ],
     ),
@@ -207,7 +215,8 @@ EXERCISES: dict[str, Exercise] = {
 }
 
 INDEPENDENT = "Each state is much like the last. Is it worth as much as a fresh sample?"
-CHAIN_LOSES = "Its samples are nearly independent. Whose are not?"
+CHAIN_LOSES = "Its samples are independent, and nearly all are kept. Whose are not?"
+TRACE = "Does this trace creep, wait on long shelves, or cross the target often?"
 SLOPE = "Which function of (a, b) makes a + b × log dose zero? Check its sign."
 NO_Z = "Does method {} ever use or estimate the target's integral?"
 
@@ -245,6 +254,7 @@ PROBLEMS = {
                 0.5,
                 0.005,
                 {
+                    1: "Accepted moves go both ways. Write out a record with no repeats.",
                     0.75: "Write out the record with no repeats. What can follow an A?",
                     0.25: "Can there be more moves into A than out of it?",
                 },
@@ -257,6 +267,9 @@ PROBLEMS = {
     ),
     "5.3": Problem(
         {
+            "A": Choice(0.5, dict.fromkeys([0.01, 10], TRACE)),
+            "B": Choice(0.01, dict.fromkeys([0.5, 10], TRACE)),
+            "C": Choice(10, dict.fromkeys([0.01, 0.5], TRACE)),
             "highest acceptance rate": Choice(
                 0.01,
                 dict.fromkeys([0.5, 10], "Which trace has the fewest flat stretches, up close?"),
@@ -273,7 +286,12 @@ PROBLEMS = {
     ),
     "explore 5": Problem(
         {
-            "good step": Number(0.55, 0.45, {0.03: "That trace still wanders. Try longer steps."}),
+            "good step": Number(
+                0.55,
+                0.45,
+                {0.03: "That trace still wanders. Try longer steps."},
+                otherwise="Look for a trace with no slow drifts and no long flat stretches.",
+            ),
             "fooled": Choice("yes", {"no": "Try 0.001, and imagine that the line were not drawn."}),
         }
     ),

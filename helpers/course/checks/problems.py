@@ -18,6 +18,25 @@ from helpers.internal.arguments import as_floats
 EXPERIMENT = "Now run the experiment below, and see what happens."
 
 
+SYNONYMS = {
+    word: meaning
+    for meaning, words in {
+        "large": "big bigger larger",
+        "small": "smaller",
+        "high": "higher",
+        "low": "lower",
+        "wide": "wider",
+        "narrow": "narrower",
+        "largest": "max maximum biggest",
+        "smallest": "min minimum",
+        "inf": "infinity",
+        "-inf": "-infinity",
+        "metropolis": "mcmc",
+    }.items()
+    for word in words.split()
+}
+
+
 class Reply(NamedTuple):
     status: str  # "right", "wrong", "unclear" or "blank"
     text: str = ""
@@ -34,6 +53,7 @@ class Number:
     within: float
     replies: Mapping[float, str] = field(default_factory=dict)
     is_probability: bool = False
+    otherwise: str = ""  # follows "too high" or "too low"
 
     def reply(self, answer: Any) -> Reply:
         if (number := read_number(answer)) is None:
@@ -47,13 +67,16 @@ class Number:
             return Reply("unclear", f"Do you mean {number:g}%? Give a number between 0 and 1.")
         if number and any(number == float(f"{self.value:.{n}g}") for n in (1, 2)):
             return Reply("unclear", "That is close. Can you give one more figure?")
+        if type(answer) is int and abs(answer) < 1e4 and self.value > 1e8:
+            return Reply("unclear", "Did you write ^? In Python, 3 × 10⁷ is written 3e7.")
         for words, change in RELATIONS.items():
             # One number fits a relation easily by chance, so only a close fit is mentioned.
             if abs(number) not in (0, 1) and np.isclose(
                 number, change(np.float64(self.value)), 0.01, 0
             ):
                 return Reply("wrong", f"Your number {words}")
-        return Reply("wrong", f"Your number is too {'high' if number > self.value else 'low'}.")
+        side = "high" if number > self.value else "low"
+        return Reply("wrong", f"Your number is too {side}. {self.otherwise}".strip())
 
     def _is_near(self, number: float, wrong: float) -> bool:
         share = min(self.within / abs(self.value), 0.1) if self.value else 0.01
@@ -120,7 +143,8 @@ class Formula:
             if made.error:
                 cure = "Write ** for a power. " if "for ^" in str(made.error) else ""
                 if isinstance(made.error, NameError):
-                    cure = f"Use only {', '.join(names)}. If `np` is unknown, {RUN_ABOVE}. "
+                    cure = f"Use {', '.join(names)} and NumPy's functions, such as np.sqrt. "
+                    cure += f"To import NumPy, {RUN_ABOVE}. " * (made.error.name == "np")
                 return Reply("unclear", f"{cure}Your formula raised {made.error!r:.120}.")
             if isinstance(made.result, str) or (found := read_number(made.result)) is None:
                 return Reply("unclear", f"{form} It must give one real number.")
@@ -167,7 +191,7 @@ class Problem:
         if "wrong" in statuses:
             opening = "worth a second look." if self.prediction else "not right yet."
         else:
-            opening = "could not be checked." if "unclear" in statuses else "right so far."
+            opening = "could not be checked yet." if "unclear" in statuses else "right so far."
         lines = [f"  {name}: {r.text}" if name else r.text for name, r in replies.items()]
         closing = [EXPERIMENT] if self.prediction and "wrong" in statuses else []
         return Verdict(False, "\n".join([opening, *lines, *closing]))
@@ -205,7 +229,8 @@ def _words(answer: Any) -> tuple[str, ...]:
         return ("yes" if answer else "no",)
     if (number := read_number(answer)) is not None:
         return (f"{number:g}",)
-    return tuple(re.findall(r"-?[^\W_]+", re.sub(r"(?<=\w)-", " ", str(answer).lower())))
+    words = re.findall(r"-?[^\W_]+", re.sub(r"(?<=\w)-", " ", str(answer).lower()))
+    return tuple(SYNONYMS.get(word, word) for word in words)
 
 
 def _listed(answer: Any) -> str:

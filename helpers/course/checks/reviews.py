@@ -21,7 +21,6 @@ MISREADINGS: dict[str, Callable[[Any], Any]] = {
     "exp({0}) in place of `{0}`. Which of your numbers are logs, and which are not?": np.exp,
     "log({0}) in place of `{0}`. Which of your numbers are logs already?": np.log,
     "the square of `{0}` in its place.": np.square,
-    "twice `{0}` in its place.": lambda value: 2 * value,
 }
 
 
