@@ -1,0 +1,113 @@
+"""Reads the checks' verdicts from a notebook's stored outputs."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+MAX_TASKS = 200
+
+# From least far to furthest: the furthest that a student got is what counts.
+STATUSES = NO_RESULT, BLANK, UNCHECKED, WRONG, PARTLY, CORRECT = (
+    "no result",
+    "not attempted yet",
+    "could not be checked",
+    "not right yet",
+    "right so far",
+    "correct",
+)
+OPENINGS = {status: status for status in STATUSES[1:]} | {
+    "worth a second look": WRONG,
+    "pass the function itself": UNCHECKED,  # as version 1.0 worded it
+}
+KIND = "(Exercise|Problem|Explore)"
+VERDICT = re.compile(rf"^{KIND} ([^\s:]{{1,20}}): ({'|'.join(OPENINGS)})(.*)", re.MULTILINE)
+HEADING = re.compile(rf"^#+ +{KIND} ?([^\s:]*): +(.{{1,100}})", re.MULTILINE)
+BELOW = re.compile(r"\n((?:  .*\n?){1,20}|.*)")  # a line for each part, or else one line
+# Where a reply quotes the student, and what stands in for that.
+QUOTES = {
+    r"( raised \w+).*": r"\1.",
+    r"(, and was given) .*": r"\1 something else.",
+    r"(not know the name) `.*?`": r"\1 …",
+}
+
+
+class Result(NamedTuple):
+    status: str = NO_RESULT
+    mistakes: tuple[str, ...] = ()
+    title: str = ""
+    file: str = ""
+
+
+@dataclass
+class Student:
+    name: str
+    results: dict[str, Result] = field(default_factory=dict)
+    broken: dict[str, str] = field(default_factory=dict)
+    n_notebooks: int = 0
+    n_cleared: int = 0
+
+    def add(self, results: dict[str, Result]) -> None:
+        self.n_notebooks += 1
+        self.n_cleared += not results
+        for task, result in results.items():
+            _keep_furthest(self.results, task, result)
+
+
+def read_results(content: bytes, file: str) -> dict[str, Result]:
+    """Plain JSON is enough here, and many times faster than validating the notebook."""
+    try:
+        found = sorted(_verdicts(json.loads(content)["cells"], file), key=lambda each: each[0])
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise ValueError(f"it is not a Jupyter notebook ({error})") from error
+    results: dict[str, Result] = {}
+    for _, task, result in found:
+        _keep_furthest(results, task, result)
+    if len(results) > MAX_TASKS:
+        raise ValueError(f"it is over the limit of {MAX_TASKS} tasks")
+    return results
+
+
+def all_tasks(students: list[Student]) -> list[str]:
+    """By notebook, then by kind, with 5.9 before 5.10."""
+
+    def place(task: str) -> tuple[list[int], str, list[int], str]:
+        numbers = [int(number) for number in re.findall(r"\d+", task)]
+        return numbers[:1], task.split()[0], numbers, task
+
+    return sorted({task for student in students for task in student.results}, key=place)
+
+
+def _keep_furthest(results: dict[str, Result], task: str, new: Result) -> None:
+    old = results.get(task, Result())
+    if STATUSES.index(new.status) >= STATUSES.index(old.status):
+        results[task] = new._replace(title=new.title or old.title)
+
+
+def _verdicts(cells: list[Any], file: str) -> Iterator[tuple[int, str, Result]]:
+    titles = {}
+    for cell in cells:
+        if cell["cell_type"] == "markdown":
+            for kind, number, title in HEADING.findall("".join(cell["source"])):
+                titles[kind, number.lower()] = title.strip()
+        streams = [out["text"] for out in cell.get("outputs", []) if out.get("name") == "stdout"]
+        text = "".join(map("".join, streams)).replace("\r\n", "\n")
+        for match in VERDICT.finditer(text):
+            kind, number, opening, rest = match.groups()
+            status = OPENINGS[opening]
+            below = BELOW.match(text, match.end())
+            reply = rest.removeprefix(".").strip() or (below[1] if below else "")
+            if rest.startswith(","):  # the opening is the start of a sentence
+                reply = opening + rest
+            mistakes = _mistakes(reply) if status in (WRONG, UNCHECKED) else ()
+            title = titles.get((kind, number)) or titles.get((kind, ""), "")
+            result = Result(status, mistakes, title, file)
+            yield cell.get("execution_count") or 0, f"{kind} {number}", result
+
+
+def _mistakes(reply: str) -> tuple[str, ...]:
+    for quote, instead in QUOTES.items():
+        reply = re.sub(quote, instead, reply)
+    lines = (line.strip()[:500] for line in reply.splitlines())
+    return tuple(line for line in lines if not line.endswith((": right.", ": not answered yet.")))

@@ -1,0 +1,61 @@
+"""Adds up a task's results, keeping only words that students have in common."""
+
+import re
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from helpers.publish.report.results import (
+    CORRECT,
+    PARTLY,
+    UNCHECKED,
+    WRONG,
+    Result,
+    Student,
+    all_tasks,
+)
+
+SHARED = 2  # words that fewer students have may be someone's own, and identify them
+NUMBER = re.compile(r"((?<![\w.])-?(?:\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|nan\b|inf\b))")
+
+
+class Task(NamedTuple):
+    name: str
+    title: str
+    counts: Counter[str]
+    mistakes: list[tuple[int, str]]  # the commonest first
+
+    @property
+    def stuck(self) -> int:
+        return self.counts[WRONG] + self.counts[UNCHECKED]
+
+    @property
+    def tried(self) -> int:
+        return self.stuck + self.counts[PARTLY] + self.counts[CORRECT]
+
+
+def summarise(students: list[Student]) -> list[Task]:
+    tasks = []
+    for name in all_tasks(students):
+        results = [student.results.get(name, Result()) for student in students]
+        is_shared = sum(name in student.results for student in students) >= SHARED
+        if is_shared or re.fullmatch(r"\w+ \d\d?(\.\d\d?|[a-z])?", name):
+            titles = Counter(result.title for result in results if result.title)
+            title = next((text for text, n in titles.most_common(1) if n >= SHARED), "")
+            counts = Counter(result.status for result in results)
+            tasks.append(Task(name, title, counts, _common_mistakes(results)))
+    return tasks
+
+
+def _common_mistakes(results: list[Result]) -> list[tuple[int, str]]:
+    """Replies that differ only in their numbers are one mistake. Those numbers become dots."""
+    groups = defaultdict(list)
+    for result in results:
+        own = {tuple(pieces[::2]): pieces for pieces in map(NUMBER.split, result.mistakes)}
+        for words, pieces in own.items():
+            groups[words].append(pieces)
+    common = [
+        (len(group), "".join(p[0] if len(set(p)) == 1 else "…" for p in zip(*group, strict=True)))
+        for group in groups.values()
+        if len(group) >= SHARED
+    ]
+    return sorted(common, key=lambda mistake: (-mistake[0], mistake[1]))

@@ -1,0 +1,35 @@
+"""Times the class report on 1,000 notebooks of 1 MB: python -m tests.benchmarks.report"""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from helpers.publish.notebooks import course_notebooks
+
+MEASURED = """
+import resource, sys
+from helpers.publish.cli import main
+main(sys.argv[1:])
+print(f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB at most (on Linux)")
+"""
+
+
+def main() -> None:
+    largest = max((path.read_bytes() for path in course_notebooks()), key=len)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "class.zip")
+        with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            for k in range(1000):
+                archive.writestr(f"student {k // 5}/week {k % 5}.ipynb", largest)
+        start = time.perf_counter()
+        subprocess.run(
+            [sys.executable, "-c", MEASURED, "report", path, "--out", folder], check=True
+        )
+        print(f"{time.perf_counter() - start:.1f} s for notebooks of {len(largest) / 1e6:.2f} MB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,214 @@
+import csv
+import io
+import json
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+import pytest
+from bs4 import BeautifulSoup
+
+from helpers.course.checks import PROBLEMS, check
+from helpers.publish.notebooks import PublishError
+from helpers.publish.report import files, write_report
+from helpers.publish.report.results import read_results
+from helpers.publish.report.students import owners
+
+RIGHT = "Exercise 2a: correct. It passed all 4 trials.\n"
+BLANK = "Exercise 2a: not attempted yet. Replace the `raise` line with your code.\n"
+FIRST = "01_model_comparison"
+
+
+def wrong(reply, task="Exercise 2a"):
+    return f"{task}: not right yet.\n{reply}\n  given:    x=[1, 2]\n"
+
+
+def notebook(*outputs, heading="", counts=None):
+    cells = [{"cell_type": "markdown", "source": [heading]}] + [
+        {
+            "cell_type": "code",
+            "execution_count": count,
+            "outputs": [{"output_type": "stream", "name": "stdout", "text": text.splitlines(True)}],
+        }
+        for count, text in zip(counts or range(len(outputs)), outputs, strict=True)
+    ]
+    return json.dumps({"cells": cells}).encode()
+
+
+def zipped(contents):
+    with ZipFile(buffer := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, content in contents.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+@pytest.fixture(params=["folder", "zip"])
+def report(request, tmp_path):
+    def run(contents):
+        given = {"class.zip": zipped(contents)} if request.param == "zip" else contents
+        for name, content in given.items():
+            (path := tmp_path / "class" / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        write_report([tmp_path / "class"], tmp_path)
+        with (tmp_path / "report.csv").open(encoding="utf-8-sig", newline="") as stream:
+            rows = list(csv.DictReader(stream))
+        return BeautifulSoup((tmp_path / "report.html").read_bytes(), "html.parser"), rows
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("paths", "expected"),
+    [
+        (["top/ann/a.ipynb", "top/ann/old/b.ipynb", "top/bo.zip/a.ipynb"], ["ann", "ann", "bo"]),
+        (["g/Ann B_12_assignsubmission_file/w.zip/a.ipynb"], ["Ann B_12"]),
+        ([f"ann_123_456_{FIRST}-1.ipynb", "ann_LATE_123_789_mine.ipynb"], ["ann_123"] * 2),
+        (["Week 1_ab12_attempt_2026-01-02-10-00-00_a.ipynb"], ["ab12"]),
+        ([f"ann_{FIRST}.ipynb", f"{FIRST}_questions (1) ann.ipynb"], ["ann"] * 2),
+        (["ann_lee.ipynb", "ann_roy.ipynb"], ["ann_lee", "ann_roy"]),
+        ([f"ann/{FIRST}.ipynb", f"ann/Copy of {FIRST}_questions.ipynb"], ["ann"] * 2),
+        (["Zoe\u0308/a.ipynb", "Zoë/b.ipynb"], ["Zoë"] * 2),
+    ],
+)
+def test_whose_notebook(paths, expected):
+    assert owners([("class", *path.split("/")) for path in paths]) == expected
+
+
+def test_reads_what_the_checks_print(capsys):
+    def crashes(values):
+        raise ValueError("Ann Lee\nwas here")
+
+    check("1a", crashes)
+    check("1b", "Ann Lee")
+    check("1c", lambda *arguments: ann_lee)  # noqa: F821
+    check("2a", lambda x: (np.mean(x), np.std(x, ddof=1) / len(x) ** 0.5))
+    check("1.1", ...)
+    a, b = (PROBLEMS["1.5"].parts[name] for name in "AB")
+    option, reply = next(iter(b.replies.items()))
+    check("1.5", {"A": a.value, "B": option})
+    check("explore 2", {name: p.value for name, p in list(PROBLEMS["explore 2"].parts.items())[:1]})
+    results = read_results(notebook(capsys.readouterr().out + "Ann Lee\n"), "")
+    assert {task: result.status for task, result in results.items()} == {
+        "Exercise 1a": "not right yet",
+        "Exercise 1b": "could not be checked",
+        "Exercise 1c": "could not be checked",
+        "Exercise 2a": "correct",
+        "Problem 1.1": "not attempted yet",
+        "Problem 1.5": "not right yet",
+        "Explore 2": "right so far",
+    }
+    assert results["Exercise 1a"].mistakes == ("Your function raised ValueError.",)
+    assert results["Problem 1.5"].mistakes == (f"B: {reply}",)
+    assert "lee" not in str(results).lower()
+
+
+def test_reads_the_released_wording():
+    reply = "pass the function itself, with no brackets after its name."
+    result = read_results(notebook(f"Exercise 2a: {reply}\n"), "")["Exercise 2a"]
+    assert (result.status, result.mistakes) == ("could not be checked", (reply,))
+
+
+def test_a_course_site_folder_may_be_given_itself():
+    assert owners([("Ann_12_assignsubmission_file", "mine.ipynb")]) == ["Ann_12"]
+
+
+def test_each_student_counts_once_with_their_furthest_result(report):
+    page, rows = report(
+        {
+            "ann/a.ipynb": notebook(RIGHT, wrong("Later.")),
+            "ann/b.ipynb": notebook(BLANK),
+            "bo/a.ipynb": notebook(wrong("Last run."), wrong("First run."), counts=[9, 2]),
+            "bo/.ipynb_checkpoints/a.ipynb": notebook(RIGHT),
+            "__MACOSX/bo/a.ipynb": b"\0",
+            "cy/a.ipynb": notebook(),
+            "di/work.zip": zipped({"w/a.ipynb": notebook(RIGHT)}),
+        }
+    )
+    assert [(row["student"], row["result"], row["mistake"]) for row in rows] == [
+        ("ann", "correct", ""),
+        ("bo", "not right yet", "Last run."),
+        ("cy", "no result", ""),
+        ("di", "correct", ""),
+    ]
+    assert [cell.text for cell in page.select("tbody td")] == ["", "3", "2"]
+    assert "no saved results: 1." in page.text
+
+
+def test_opens_with_the_hardest_task_and_groups_its_mistakes(report):
+    heading = "#### Exercise 2e: my <b>own</b>"
+    page, _ = report(
+        {
+            f"{k}.ipynb": notebook(
+                wrong("Rare.") if k < 2 else RIGHT,
+                wrong(f"You keep {share}% of 50 <img>.", "Exercise 2e"),
+                heading=heading,
+            )
+            for k, share in enumerate(["3", "-4.5", "1e-05"])
+        }
+    )
+    first = page.select("ol > li")[0]
+    assert first.h3.text == "Exercise 2e: my <b>own</b>"
+    assert [item.text for item in first.select("li")] == ["3 ×You keep …% of 50 <img>."]
+
+
+def test_page_holds_nothing_that_only_one_student_wrote(report, capsys):
+    own = wrong("Zelda says"), "Exercise Zelda: correct.\n"
+    page, rows = report(
+        {
+            "Zelda/a.ipynb": notebook(*own, heading="# Exercise 2a: by Zelda"),
+            "Zelda/b.ipynb": notebook(*own, heading="# Exercise 2a: by Zelda"),
+            "Zelda/cut.ipynb": notebook(RIGHT)[:-9],
+            "Zelda/list.ipynb": b"[1]",
+            "Zelda/bad.zip": b"PK",
+            "bo/a.ipynb": notebook(RIGHT),
+        }
+    )
+    assert "Zelda" not in str(page) and "could not be read: 3." in page.text
+    broken = [row["file"] for row in rows if row["result"] == "could not be read"]
+    terminal = capsys.readouterr().err
+    assert len(broken) == 3 and all(file in terminal for file in broken)
+
+
+def test_spreadsheet_keeps_text_as_text(report, tmp_path):
+    _, rows = report({f"{name}/a.ipynb": notebook(wrong("@x")) for name in ["007", "=1+1", "Éa"]})
+    assert [row["student"] for row in rows] == ["'007", "'=1+1", "Éa"]
+    assert rows[0]["mistake"] == "'@x"
+    assert (tmp_path / "report.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+
+
+@pytest.mark.parametrize("limit", files.LIMITS)
+def test_limits_count_what_is_inside_a_zip(report, monkeypatch, limit):
+    monkeypatch.setitem(files.LIMITS, limit, 3)
+    inner = zipped({f"{k}.ipynb": b" " * 10**6 for k in range(4)})
+    with pytest.raises(PublishError, match=f"limit of 3 {limit}"):
+        report({"ann.zip": inner})
+
+
+def test_a_file_too_big_or_too_deep_is_listed(report, monkeypatch):
+    monkeypatch.setattr(files, "MAX_BYTES", 1000)
+    deep = zipped({"a.ipynb": notebook(RIGHT)})
+    for _ in range(files.MAX_DEPTH):
+        deep = zipped({"in.zip": deep})
+    _, rows = report({"a.ipynb": notebook(RIGHT), "b.ipynb": notebook(RIGHT * 30), "c.zip": deep})
+    faults = [row["mistake"] for row in rows if row["result"] == "could not be read"]
+    assert "over the limit" in faults[0] and "nested" in faults[1]
+
+
+def test_warns_of_a_group_taken_for_a_student(report, capsys):
+    report({f"{group}/{k}/a.ipynb": notebook(RIGHT) for group in "AB" for k in range(5)})
+    assert "'A' counts as one student" in capsys.readouterr().err
+
+
+def test_replaces_only_its_own_report(report, tmp_path):
+    report({"ann.ipynb": notebook(BLANK)})
+    assert report({"ann.ipynb": notebook(RIGHT)})[1][0]["result"] == "correct"
+    with pytest.raises(PublishError, match="overwritten"):
+        write_report([tmp_path / "class", tmp_path / "report.csv"], tmp_path)
+    (tmp_path / "report.html").write_text("an essay")
+    with pytest.raises(PublishError, match="overwritten"):
+        report({"ann.ipynb": notebook(RIGHT)})
+
+
+@pytest.mark.parametrize(("name", "why"), [("a.pdf", "no notebooks"), ("a.ipynb", "no check")])
+def test_refuses_when_there_is_nothing_to_report(report, name, why):
+    with pytest.raises(PublishError, match=why):
+        report({name: notebook()})
