@@ -3,9 +3,17 @@ PYTHON ?= python3
 EDITION ?= answers
 # `make test PINS=` tries the newest version of every dependency.
 PINS ?= -c constraints.txt
+# `make pins UPGRADE=` keeps the present versions where it can, as when adding a dependency.
+UPGRADE ?= --upgrade
+# Every pin must have a wheel for each of these. The oldest Python comes first.
+PYTHONS := 3.11 3.12 3.13 3.14
+PLATFORMS := x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu \
+	x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc
 
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python $(PINS) --editable
+COMPILE := $(BIN)/uv pip compile --quiet pyproject.toml --all-extras --only-binary :all: \
+	--no-header --no-annotate
 # The arrays are small, so linear algebra threads would only fight over the cores.
 SERIAL := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 # .venv holds the project's full path, which is wrong once the folder is renamed, moved or copied.
@@ -44,9 +52,16 @@ bench: .venv/has-dev
 	$(SERIAL) $(BIN)/python -m tests.benchmarks.speed
 	$(SERIAL) $(BIN)/python -m tests.benchmarks.calibration
 
+# One file serves every platform. It is replaced only if no one would need a compiler.
 pins: $(BIN)/uv
-	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --upgrade --python-version 3.11 \
-		--no-header --no-annotate --output-file constraints.txt
+	cp constraints.txt .venv/pins.txt
+	$(COMPILE) $(UPGRADE) --universal --python-version $(firstword $(PYTHONS)) -o .venv/pins.txt
+	@for platform in $(PLATFORMS); do for python in $(PYTHONS); do \
+		echo "Checking wheels for Python $$python on $$platform"; \
+		$(COMPILE) -c .venv/pins.txt --python-platform $$platform --python-version $$python \
+			> /dev/null || { echo "That check failed, so constraints.txt is unchanged." >&2; exit 1; }; \
+	done; done
+	mv .venv/pins.txt constraints.txt
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
