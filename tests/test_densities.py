@@ -351,3 +351,8 @@ def test_a_singular_proposal_is_refused(family, shape):
     proposal = family([0, 0], shape, allow_singular=True)
     with pytest.raises(ValueError, match="singular|same distribution"):
         importance_sample(lambda w: normal(w).sum(axis=1), proposal, 100, rng=0)
+
+
+def test_a_typo_in_a_one_point_function_is_not_hidden_by_the_batch():
+    with pytest.raises(ValueError, match="one point at a time, log_target raises NameError"):
+        by_importance(lambda x: normal(xx) if x > 0 else -np.inf)  # noqa: F821

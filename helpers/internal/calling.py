@@ -72,7 +72,7 @@ class UserFunction:
             else:
                 returned = [self._at(x) for x in (own.tolist() if own.ndim == 1 else own)]
         except Exception as error:
-            if advice := self._advice(points):
+            if advice := self._advice(points, error):
                 raise ValueError(f"{self.name} raised {error!r}.{advice}") from error
             raise
         is_float_array = type(returned) is np.ndarray and returned.dtype.char == "d"
@@ -125,16 +125,19 @@ class UserFunction:
             f"for each, along the first axis, from that point alone.{self._advice(points)}"
         )
 
-    def _advice(self, points: Array) -> str:
+    def _advice(self, points: Array, error: Exception | None = None) -> str:
         """The other way of calling the function, if that is tried and works."""
-        if self.advises:
-            with suppress(Exception):
-                other = replace(self, vectorized=not self.vectorized, advises=False, probed=False)
-                other._in_batches(points)
-                if self.vectorized:
-                    return " It works on one point at a time: pass vectorized=False."
-                return " It works on a batch of points: pass vectorized=True."
-        return ""
+        if not self.advises:
+            return ""
+        way = "one point at a time" if self.vectorized else "a batch of points"
+        other = replace(self, vectorized=not self.vectorized, advises=False, probed=False)
+        try:
+            other._in_batches(points)
+        except Exception as second:  # the first error may be hiding a slip of another kind
+            if error and self.vectorized and type(second) is not type(error):
+                error.add_note(f"Given {way}, {self.name} raises {second!r}.")
+            return ""
+        return f" It works on {way}: pass vectorized={other.vectorized}."
 
 
 class LogDensity(UserFunction):
@@ -205,6 +208,8 @@ def refuse_a_summary(g: Function, points: Array, vectorized: bool) -> None:
         raise ValueError(
             "g summarises a whole batch, but estimate(g) does the averaging itself, and needs a "
             "value for each sample. For a median or an interval, use quantile: .quantile(0.5)."
+            + " To combine one sample's coordinates, use axis=-1."
+            * (points.ndim > 1)
         )
 
 
