@@ -117,7 +117,7 @@ MISTAKES = [
     ("2d", "prior is missing", lambda *args: bound(*args, prior=0)),
     ("2d", "variance as the standard", lambda *args: bound(*args, sd=args[3])),
     ("3a", "moved onto t", lambda t, n, rng: rng.normal(size=n).clip(t)),
-    ("3a", "absolute value", lambda t, n, rng: t + np.abs(rng.normal(size=n))),
+    ("3a", "t + |z|", lambda t, n, rng: t + np.abs(rng.normal(size=n))),
     ("3a", "You keep 6", lambda t, n, rng: [x for x in abs(rng.normal(size=n)) if x > t]),
     ("3a", "zeros", lambda t, n, rng: (x := rng.normal(size=n)) * (x > t)),
     ("3a", "single number", lambda t, n, rng: np.mean(rng.normal(size=n) > t)),

@@ -11,6 +11,7 @@ from helpers.course.checks import EXERCISES
 from helpers.course.checks.marking import mark
 from helpers.course.checks.reviews import Sampled
 from helpers.publish.notebooks import course_notebooks, read_notebook
+from tests.benchmarks.feedback import ATTEMPTS
 from tests.course.solutions import CORRECT, MISTAKES, walk
 
 RANDOM = [k for k, entry in EXERCISES.items() if isinstance(entry, Sampled)]
@@ -125,3 +126,8 @@ def test_misuse():
     assert "Keep the arguments" in mark(EXERCISES["1a"], lambda: 0).message
     with pytest.raises(ValueError, match="no exercise '9z'"):
         check("9z", len)
+
+
+def test_right_attempts_that_were_written_blind_pass():
+    right = [(exercise, function) for exercise, mistake, function in ATTEMPTS if not mistake]
+    assert [k for k, function in right if not mark(EXERCISES[k], function).passed] == []

@@ -108,7 +108,8 @@ def _symptoms(cases: Sequence[Evidence]) -> Iterator[str]:
     if np.isnan(_joined(found)).any():
         yield f"{subject} holds NaN, as from 0/0, inf/inf or the log of a negative number."
     yield from _wrong_terms(cases)
-    yield from (fact for case in cases for fact, holds in case.symptoms.items() if holds)
+    on_show = next((case for case in cases if not case.is_right), cases[0])
+    yield from (fact for fact, holds in on_show.symptoms.items() if holds)
     yield from (f"{subject} {trend}" for trend in _trends(_joined(found), _joined(truths[0])))
     if n_right := sum(case.is_right for case in cases):
         yield f"{subject} is wrong here. On {n_right} of the trials it is right: what differs?"

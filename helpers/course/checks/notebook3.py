@@ -31,8 +31,8 @@ def review_tail(result: Any, t: float, n_proposals: int, rng: Any) -> None:
     others = {
         "You keep the proposals below t. Which side is the tail?": stats.truncnorm(-np.inf, t),
         "These follow the whole normal. Is each value that you keep above t?": stats.norm(),
-        "These are absolute values, which do not give the tail.": stats.halfnorm(),
-        "These are absolute values moved along to t. The tail falls faster.": stats.halfnorm(t),
+        "These are distributed as |z|, which is not the tail.": stats.halfnorm(),
+        "These are distributed as t + |z|. Are your proposals from N(0, 1)?": stats.halfnorm(t),
         "Your proposals are uniform. Which distribution should they have?": stats.uniform(t, 1 - t),
     }
     require_draws(x, stats.truncnorm(t, np.inf), others, "samples")
@@ -60,7 +60,6 @@ def review_envelope(result: Any, t: float, rate: float, n: int, rng: Any) -> Evi
             stats.expon(t, rate)
         ),
         "The proposals start at 0. Where should q start?": stats.expon(0, 1 / rate),
-        "The proposals start at 0, and use the rate as their scale.": stats.expon(0, rate),
         "The proposals have rate 1, whatever rate you are given.": stats.expon(t),
     }
     require_draws(numbers(first, expected, (n,)), stats.expon(t, 1 / rate), others, "proposals")

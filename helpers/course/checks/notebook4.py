@@ -87,8 +87,7 @@ EXERCISES: dict[str, Exercise] = {
         mistakes={
             "Your weights are upside down. Should a sample count for more where the target "
             "is high, or where the proposal is?": [lambda g, p, q: softmax(q - p) @ g],
-            "Your weights are not normalised, so the answer depends on the target's unknown "
-            "constant. What should you divide by?": [
+            "Your weights are not normalised. What should you divide by?": [
                 lambda g, p, q: np.exp(p - q) @ g,
                 lambda g, p, q: np.mean(np.exp(p - q) * g),
                 lambda g, p, q: np.exp(p - q - max(p - q)) @ g,
@@ -110,8 +109,9 @@ EXERCISES: dict[str, Exercise] = {
             "This is the plain average. Where do the weights come in?": [lambda g, *_: g.mean()],
         },
         symptoms={
-            "A weighted mean must lie among the values, and yours does not. Are your weights "
-            "positive, and do they add up to 1?": lambda found, g, *_: not min(g) <= found <= max(g)
+            "A weighted mean must lie among the values, and yours does not.": lambda found, g, *_: (
+                not min(g) <= found <= max(g)
+            )
         },
         cases=[
             Case(values=VALUES, log_p=LOG_P, log_q=LOG_Q),
@@ -151,8 +151,9 @@ EXERCISES: dict[str, Exercise] = {
         symptoms={
             "The result is always 1, which is what normalised weights add up to. Is each one "
             "squared before the sum?": lambda found, _: abs(found - 1) < 1e-9,
-            "An effective size lies between 1 and the number of samples, and yours does not. Are "
-            "the weights normalised?": lambda found, logs: not 1 <= found <= len(logs),
+            "An effective size lies between 1 and the number of samples, and yours does not.": lambda found, logs: (
+                not 1 <= found <= len(logs)
+            ),
         },
         cases=[
             Case(log_weights=np.array([0.5, -1.0, 2.0, 1.5])),

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from scipy import stats
 
 from helpers.course import figures
 from helpers.course.checks.diagnosis import Evidence, form, matches
@@ -152,7 +153,8 @@ def require_draws(x: Array, right: Any, mistakes: Mapping[str, Any], name: str) 
     expected = f"{name} with mean {right.mean():.3g} and standard deviation {right.std():.2g}"
     if not np.isfinite(x).all():
         raise Wrong(f"Some of the {name} are NaN or infinite.", expected)
-    fits = [nudge for nudge, other in mistakes.items() if len(x) > 200 and follows(x, other.cdf)]
+    is_enough = len(x) > 200
+    fits = [k for k, q in mistakes.items() if is_enough and stats.kstest(x, q.cdf).pvalue > 1e-3]
     if np.ptp(x) == 0:
         nudge = f"All the {name} are the same number. Do you draw a new one for each?"
     elif len(fits) == 1:
