@@ -36,14 +36,22 @@ def _handouts(arguments: argparse.Namespace) -> None:
         ) from error
     editions = [arguments.edition] if arguments.edition else list(EDITIONS)
     notebooks = arguments.notebooks or course_notebooks()
-    build_handouts(notebooks, arguments.out, editions, arguments.short, arguments.course)
+    build_handouts(
+        notebooks, arguments.out, editions, arguments.short, arguments.course, arguments.url
+    )
+
+
+def _report(arguments: argparse.Namespace) -> None:
+    from helpers.publish.report import write_report
+
+    write_report(arguments.paths, arguments.out)
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="mc-tutorial", description="Five notebooks on Monte Carlo inference."
     )
-    commands = parser.add_subparsers(required=True, metavar="{start,handouts}")
+    commands = parser.add_subparsers(required=True, metavar="{start,handouts,report}")
 
     about = "copy the notebooks into a folder, never overwriting, and open JupyterLab"
     start = commands.add_parser("start", help=about, description=about)
@@ -52,7 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     start.add_argument("--no-launch", action="store_true", help="only copy the notebooks")
     start.set_defaults(run=_start)
 
-    about = "write each notebook as PDF, HTML and .ipynb, and a booklet, from its stored outputs"
+    about = "write each notebook as PDF, HTML and .ipynb, with a booklet, a zip and a page to post"
     handouts = commands.add_parser("handouts", help=about, description=about)
     add = handouts.add_argument
     add("notebooks", metavar="NOTEBOOK", nargs="*", type=Path, help="default: the course's five")
@@ -60,5 +68,13 @@ def _parser() -> argparse.ArgumentParser:
     add("--edition", choices=EDITIONS, help="default: both")
     add("--short", action="store_true", help='leave out "Going further"')
     add("--course", metavar="TEXT", default="Monte Carlo inference", help="the line on every page")
+    add("--url", metavar="ADDRESS", help="where DIR will be posted: notebooks fetch helpers there")
     handouts.set_defaults(run=_handouts)
+
+    about = "summarise the check results in students' saved notebooks, without running them"
+    report = commands.add_parser("report", help=about, description=about)
+    add = report.add_argument
+    add("paths", metavar="PATH", nargs="+", type=Path, help="folders, notebooks or zip files")
+    add("--out", metavar="DIR", type=Path, default=Path("report"), help="default: report")
+    report.set_defaults(run=_report)
     return parser

@@ -7,20 +7,31 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from helpers.publish.archive import course_zip
 from helpers.publish.attachments import attach_image_files
 from helpers.publish.dependencies import needs_of_answers
-from helpers.publish.editions import edition_name, make_edition
+from helpers.publish.editions import make_edition
+from helpers.publish.fetching import add_fetch_cell, folder_address
+from helpers.publish.index_page import index_page
 from helpers.publish.layout import lay_out
 from helpers.publish.notebooks import PublishError, notebook_bytes, read_notebook
 from helpers.publish.sections import pieces, suspected_answers
+from helpers.publish.topics import RECORD, Topic, file_names, record, with_earlier
 from helpers.publish.typeset import Typesetter
 
-BOOKLET = "all.pdf"
+BOOKLET, ZIP, INDEX = "all.pdf", "course.zip", "index.html"
+SHARED = {BOOKLET: "the booklet", ZIP: "the zip", INDEX: "the page to post", RECORD: "the record"}
 
 
 def build_handouts(
-    paths: Sequence[Path], out: Path, editions: Sequence[str], short: bool, course: str
+    paths: Sequence[Path],
+    out: Path,
+    editions: Sequence[str],
+    short: bool,
+    course: str,
+    url: str | None = None,
 ) -> None:
+    address = None if url is None else folder_address(url)
     notebooks = {path: _read_for_handouts(path, editions) for path in paths}
     _check_destinations(list(notebooks), out, editions)
     out.mkdir(parents=True, exist_ok=True)
@@ -28,7 +39,7 @@ def build_handouts(
     with tempfile.TemporaryDirectory(dir=out, prefix=".building-") as staging:
         finished = {}
         for edition in editions:
-            for name, content in _edition_files(notebooks, edition, short, course):
+            for name, content in _edition_files(notebooks, out, edition, short, course, address):
                 staged = finished[out / edition / name] = Path(staging, f"{edition}-{name}")
                 staged.write_bytes(content)
         for edition in editions:
@@ -36,25 +47,38 @@ def build_handouts(
         for destination, staged in finished.items():
             staged.replace(destination)
     print(f"Wrote {len(finished)} files to {' and '.join(str(out / e) for e in editions)}.")
+    for edition in editions if address else []:
+        print(f"Once posted, {address}/{edition}/{ZIP} must open without a login.")
 
 
 def _edition_files(
-    notebooks: dict[Path, NotebookNode], edition: str, short: bool, course: str
+    notebooks: dict[Path, NotebookNode],
+    out: Path,
+    edition: str,
+    short: bool,
+    course: str,
+    address: str | None,
 ) -> Iterator[tuple[str, bytes]]:
     with tempfile.TemporaryDirectory() as folder:
-        typesetter, handouts = Typesetter(Path(folder), edition, course), []
+        images = Path(folder)
+        typesetter, built = Typesetter(images, edition, course), []
         for number, (path, notebook) in enumerate(notebooks.items(), start=1):
             print(f"{edition} {number}/{len(notebooks)}: {path.name}", flush=True)
-            handouts.append(lay_out(notebook, path, edition, short, Path(folder)))
-            page, pdf = typesetter.html_and_pdf(handouts[-1])
-            copy = notebook_bytes(make_edition(notebook, edition, short))
-            yield from zip(_file_names(path, edition), (pdf, page, copy), strict=True)
-        print(f"{edition}: {BOOKLET}", flush=True)
-        yield BOOKLET, typesetter.booklet(handouts)
-
-
-def _file_names(path: Path, edition: str) -> tuple[str, str, str]:
-    return f"{path.stem}.pdf", f"{path.stem}.html", edition_name(path, edition)
+            handout = lay_out(notebook, path, edition, short, images)
+            page, pdf = typesetter.html_and_pdf(handout)
+            copy = make_edition(notebook, edition, short)
+            if address:
+                add_fetch_cell(copy, f"{address}/{edition}/{ZIP}")
+            topic = Topic(file_names(path, edition), handout, notebook_bytes(copy))
+            built.append(topic)
+            yield from zip(topic.files, (pdf, page, topic.notebook), strict=True)
+        topics = with_earlier(built, out / edition, edition, images)
+        kept = f", keeping {len(topics) - len(built)} from before" if topics != built else ""
+        print(f"{edition}: {BOOKLET}, {ZIP} and {INDEX}{kept}", flush=True)
+        yield BOOKLET, typesetter.booklet([topic.handout for topic in topics])
+        yield ZIP, course_zip({topic.files.notebook: topic.notebook for topic in topics})
+        yield INDEX, index_page(topics, edition, course)
+        yield RECORD, record(topics, images)
 
 
 def _read_for_handouts(path: Path, editions: Sequence[str]) -> NotebookNode:
@@ -91,20 +115,18 @@ def _warnings(notebook: NotebookNode, editions: Sequence[str]) -> Iterator[str]:
 
 def _check_destinations(paths: Sequence[Path], out: Path, editions: Sequence[str]) -> None:
     for edition in editions:
-        taken = {BOOKLET: "the booklet"}
-        for path in paths:
-            for name in _file_names(path, edition):
-                destination = out / edition / name
-                if destination.is_dir():
-                    raise PublishError(
-                        f"{destination} is a folder: move it, or choose another --out."
-                    )
-                if destination.exists() and any(map(destination.samefile, paths)):
-                    raise PublishError(
-                        f"This would overwrite {destination}, an input: choose another --out."
-                    )
-                if name.lower() in taken:
-                    raise PublishError(
-                        f"{path} and {taken[name.lower()]} would both be {name}: rename one."
-                    )
-                taken[name.lower()] = str(path)
+        wanted = [(name, str(path)) for path in paths for name in file_names(path, edition)]
+        taken: dict[str, str] = {}
+        for name, owner in [*SHARED.items(), *wanted]:
+            destination = out / edition / name
+            if destination.is_dir():
+                raise PublishError(f"{destination} is a folder: move it, or choose another --out.")
+            if destination.exists() and any(map(destination.samefile, paths)):
+                raise PublishError(
+                    f"This would overwrite {destination}, an input: choose another --out."
+                )
+            if name.lower() in taken:
+                raise PublishError(
+                    f"{owner} and {taken[name.lower()]} would both be {name}: rename one."
+                )
+            taken[name.lower()] = owner

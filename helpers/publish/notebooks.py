@@ -9,6 +9,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+PACKAGE = Path(__file__).parents[1]
 MAX_BYTES = 20 * 10**6
 MAX_CELLS = 2000
 
@@ -25,12 +26,13 @@ def blaming_cell(path: Path, number: int) -> Iterator[None]:
         raise PublishError(f"{path}, cell {number}: {error}") from error
 
 
+def is_from_wheel() -> bool:
+    return (PACKAGE / "notebooks").is_dir()
+
+
 def course_notebooks() -> list[Path]:
     """The five notebooks: inside the package if it came from a wheel, else in the checkout."""
-    package = Path(__file__).parents[1]
-    folder = (
-        package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
-    )
+    folder = (PACKAGE if is_from_wheel() else PACKAGE.parent) / "notebooks"
     return sorted(folder.glob("[0-9][0-9]_*.ipynb"))
 
 

@@ -21,6 +21,7 @@ GOING_FURTHER = re.compile(r"[\W\d]*going\s+further", re.IGNORECASE)
 FOLDED = "jp-MarkdownHeadingCollapsed"
 AFTER_PREDICTING = "after-predicting"
 EDITION_LINE = "edition-line"  # the tag of the cell that names a notebook's edition
+FETCH_CELL = "fetch-helpers"  # and of the one that --url adds
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def select(notebook: NotebookNode, edition: str, short: bool = False) -> list[Pi
         for piece in pieces(notebook)
         if not (edition == "questions" and piece.answer)
         and not (short and piece.going_further)
-        and EDITION_LINE not in tags(piece.cell)
+        and {EDITION_LINE, FETCH_CELL}.isdisjoint(tags(piece.cell))
     ]
 
 

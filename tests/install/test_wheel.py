@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -34,4 +35,9 @@ def test_start_and_handouts_from_a_wheel(tmp_path):
     )
     run(programs / "python", "-m", "helpers.publish.refresh", notebooks[1])
     run(programs / "mc-tutorial", "handouts", "--short", "--edition", "questions")
-    assert len(list(tmp_path.glob("handouts/questions/*"))) == 16
+    assert len(list(tmp_path.glob("handouts/questions/[!.]*"))) == 18
+    # A wheel keeps the source notebooks inside the package, and the licence outside it.
+    with zipfile.ZipFile(tmp_path / "handouts/questions/course.zip") as course:
+        assert course.read("helpers/LICENSE") == (ROOT / "LICENSE").read_bytes()
+        packed = [name for name in course.namelist() if name.endswith(".ipynb")]
+    assert packed == [f"{path.stem}_questions.ipynb" for path in notebooks]

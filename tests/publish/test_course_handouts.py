@@ -4,6 +4,7 @@ import html
 import itertools
 import json
 import re
+import zipfile
 
 import pypdf
 import pytest
@@ -53,7 +54,8 @@ def test_every_file_is_written(out):
     stems = [path.stem for path in course_notebooks()]
     for edition, suffix in [("answers", ""), ("questions", "_questions")]:
         endings = [".pdf", ".html", f"{suffix}.ipynb"]
-        expected = {"all.pdf", *map("".join, itertools.product(stems, endings))}
+        shared = ["all.pdf", "course.zip", "index.html", ".topics.json"]
+        expected = {*shared, *map("".join, itertools.product(stems, endings))}
         assert {file.name for file in (out / edition).iterdir()} == expected
     assert len(list(out.iterdir())) == 2
 
@@ -72,10 +74,16 @@ def test_nothing_of_an_answer_is_in_a_questions_file(out, path):
             pdf_text(folder / f"{path.stem}.pdf"),
             html.unescape((folder / f"{path.stem}.html").read_text("utf-8")),
             (folder / f"{path.stem}{suffix}.ipynb").read_text("utf-8").replace("\\n", ""),
+            zipfile.Path(folder / "course.zip", f"{path.stem}{suffix}.ipynb")
+            .read_text("utf-8")
+            .replace("\\n", ""),
+            html.unescape(str(json.loads((folder / ".topics.json").read_bytes()))).replace(
+                "\\n", ""
+            ),
         ]
         return [{s for s in secrets if s in text} for text in map(letters, contents)]
 
-    assert found_in("questions", "_questions") == [set(), set(), set()]
+    assert found_in("questions", "_questions") == [set()] * 5
     # The same search does find them where they belong.
     assert all(len(found) > len(secrets) / 3 for found in found_in("answers", ""))
 

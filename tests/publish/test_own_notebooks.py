@@ -289,7 +289,7 @@ def test_inputs_are_never_run_or_overwritten(tmp_path, capsys):
     assert not marker.exists()
 
 
-@pytest.mark.parametrize("names", [["x/a.ipynb", "y/a.ipynb"], ["all.ipynb"]])
+@pytest.mark.parametrize("names", [["x/a.ipynb", "y/a.ipynb"], ["all.ipynb"], ["index.ipynb"]])
 def test_clashing_names(tmp_path, capsys, names):
     paths = [str(save(tmp_path / name, "task", *ANSWER)) for name in names]
     assert main(["handouts", *paths, "--out", str(tmp_path / "out")]) == 1

@@ -1,0 +1,41 @@
+"""Writes the cell with which a notebook, uploaded alone, gets `helpers` for itself."""
+
+import json
+import string
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
+
+from helpers.publish.notebooks import PublishError
+from helpers.publish.sections import FETCH_CELL
+
+TEMPLATE = Path(__file__).parent / "templates" / "fetch_cell.txt"
+
+
+def folder_address(url: str) -> str:
+    """The address in the form that urllib needs, with no slash at the end."""
+    try:
+        parts = urlsplit(url.strip())
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("it must start with https:// or http://, and then a host")
+        if parts.query or parts.fragment or "@" in parts.netloc or " " in parts.netloc:
+            raise ValueError("it must be a folder's plain address, with no ?, # or password")
+        host = parts.netloc.encode("idna").decode()
+    except ValueError as error:
+        raise PublishError(f"--url {url!r} will not do: {error}.") from error
+    return f"{parts.scheme}://{host}{quote(parts.path.rstrip('/'), safe='/%:@+,;=')}"
+
+
+def add_fetch_cell(notebook: NotebookNode, address: str) -> None:
+    """It goes before all other code, but after the title and any introduction."""
+    template = string.Template(TEMPLATE.read_text(encoding="utf-8").strip())
+    source = template.substitute(address=json.dumps(address))
+    kinds = [cell.cell_type for cell in notebook.cells] + ["code"]
+    cell = new_code_cell(source, id=FETCH_CELL, metadata={"tags": [FETCH_CELL]})
+    notebook.cells.insert(kinds.index("code"), cell)
+
+
+def has_fetch_cell(notebook: bytes) -> bool:
+    return json.dumps(FETCH_CELL).encode() in notebook  # in a cell's text, quotes are escaped
