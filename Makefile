@@ -12,8 +12,7 @@ PLATFORMS := x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu \
 
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python $(PINS) --editable
-COMPILE := $(BIN)/uv pip compile --quiet pyproject.toml --all-extras --only-binary :all: \
-	--no-header --no-annotate
+COMPILE := $(BIN)/uv pip compile --quiet --only-binary :all: --no-header --no-annotate
 # The arrays are small, so linear algebra threads would only fight over the cores.
 SERIAL := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 # .venv holds the project's full path, which is wrong once the folder is renamed, moved or copied.
@@ -53,13 +52,16 @@ bench: .venv/has-dev
 	$(SERIAL) $(BIN)/python -m tests.benchmarks.calibration
 
 # One file serves every platform. It is replaced only if no one would need a compiler.
+# The checks can be offline, because resolving has just cached each package's list of wheels.
 pins: $(BIN)/uv
 	cp constraints.txt .venv/pins.txt
-	$(COMPILE) $(UPGRADE) --universal --python-version $(firstword $(PYTHONS)) -o .venv/pins.txt
+	$(COMPILE) pyproject.toml --all-extras $(UPGRADE) --universal --fork-strategy fewest \
+		--python-version $(firstword $(PYTHONS)) --output-file .venv/pins.txt
 	@for platform in $(PLATFORMS); do for python in $(PYTHONS); do \
 		echo "Checking wheels for Python $$python on $$platform"; \
-		$(COMPILE) -c .venv/pins.txt --python-platform $$platform --python-version $$python \
-			> /dev/null || { echo "That check failed, so constraints.txt is unchanged." >&2; exit 1; }; \
+		$(COMPILE) .venv/pins.txt --no-deps --offline \
+			--python-platform $$platform --python-version $$python > /dev/null \
+			|| { echo "That check failed, so constraints.txt is unchanged." >&2; exit 1; }; \
 	done; done
 	mv .venv/pins.txt constraints.txt
 
