@@ -13,7 +13,8 @@ MEASURED = """
 import resource, sys
 from helpers.publish.cli import main
 main(sys.argv[1:])
-print(f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB at most (on Linux)")
+used = resource.getrusage(resource.RUSAGE_SELF)
+print(f"{used.ru_utime + used.ru_stime:.1f} s of CPU, and {used.ru_maxrss / 1000:.0f} MB on Linux")
 """
 
 
@@ -23,7 +24,7 @@ def main() -> None:
         path = Path(folder, "class.zip")
         with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             for k in range(1000):
-                archive.writestr(f"student {k // 5}/week {k % 5}.ipynb", largest)
+                archive.writestr(f"student {k}/work.ipynb", largest)
         start = time.perf_counter()
         subprocess.run(
             [sys.executable, "-c", MEASURED, "report", path, "--out", folder], check=True

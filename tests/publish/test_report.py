@@ -97,7 +97,7 @@ def test_reads_what_the_checks_print(capsys):
         "Explore 2": "right so far",
     }
     assert results["Exercise 1a"].mistakes == ("Your function raised ValueError.",)
-    assert results["Problem 1.5"].mistakes == (f"B: {reply}",)
+    assert results["Problem 1.5"].mistakes == (f"Part “B”: {reply}",)
     assert "lee" not in str(results).lower()
 
 
@@ -142,12 +142,12 @@ def test_opens_with_the_hardest_task_and_groups_its_mistakes(report):
                 wrong(f"You keep {share}% of 50 <img>.", "Exercise 2e"),
                 heading=heading,
             )
-            for k, share in enumerate(["3", "-4.5", "1e-05"])
+            for k, share in enumerate(["3", "-4.5", "1e-05", "3"])
         }
     )
     first = page.select("ol > li")[0]
     assert first.h3.text == "Exercise 2e: my <b>own</b>"
-    assert [item.text for item in first.select("li")] == ["3 ×You keep …% of 50 <img>."]
+    assert [item.text for item in first.select("li")] == ["4 ×You keep 3 or …% of 50 <img>."]
 
 
 def test_page_holds_nothing_that_only_one_student_wrote(report, capsys):

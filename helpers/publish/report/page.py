@@ -61,7 +61,7 @@ def _details(task: Task) -> str:
 
 def _mistakes(task: Task, most: int) -> str:
     if task.stuck and not task.mistakes:
-        return '<p class="note">No two students made the same mistake: see report.csv.</p>'
+        return '<p class="note">No mistake was made twice: see report.csv.</p>'
     items = "".join(
         f"<li><b>{count} ×</b><span>{_text(reply)}</span></li>"
         for count, reply in task.mistakes[:most]

@@ -22,8 +22,8 @@ OPENINGS = {status: status for status in STATUSES[1:]} | {
     "pass the function itself": UNCHECKED,  # as version 1.0 worded it
 }
 KIND = "(Exercise|Problem|Explore)"
-VERDICT = re.compile(rf"^{KIND} ([^\s:]{{1,20}}): ({'|'.join(OPENINGS)})(.*)", re.MULTILINE)
-HEADING = re.compile(rf"^#+ +{KIND} ?([^\s:]*): +(.{{1,100}})", re.MULTILINE)
+VERDICT = re.compile(rf"{KIND} ([^\s:]{{1,20}}): ({'|'.join(OPENINGS)})(.*)")
+HEADING = re.compile(rf"# {KIND} ?([^\s:]{{0,20}}): +(.{{1,100}})")
 BELOW = re.compile(r"\n((?:  .*\n?){1,20}|.*)")  # a line for each part, or else one line
 # Where a reply quotes the student, and what stands in for that.
 QUOTES = {
@@ -109,5 +109,5 @@ def _verdicts(cells: list[Any], file: str) -> Iterator[tuple[int, str, Result]]:
 def _mistakes(reply: str) -> tuple[str, ...]:
     for quote, instead in QUOTES.items():
         reply = re.sub(quote, instead, reply)
-    lines = (line.strip()[:500] for line in reply.splitlines())
+    lines = (re.sub("^  (.+?): ", r"Part “\1”: ", line[:500]) for line in reply.splitlines())
     return tuple(line for line in lines if not line.endswith((": right.", ": not answered yet.")))

@@ -47,15 +47,22 @@ def summarise(students: list[Student]) -> list[Task]:
 
 
 def _common_mistakes(results: list[Result]) -> list[tuple[int, str]]:
-    """Replies that differ only in their numbers are one mistake. Those numbers become dots."""
+    """Replies that differ only in their numbers are one mistake."""
     groups = defaultdict(list)
     for result in results:
         own = {tuple(pieces[::2]): pieces for pieces in map(NUMBER.split, result.mistakes)}
         for words, pieces in own.items():
             groups[words].append(pieces)
     common = [
-        (len(group), "".join(p[0] if len(set(p)) == 1 else "…" for p in zip(*group, strict=True)))
+        (len(group), "".join(map(_shared, zip(*group, strict=True))))
         for group in groups.values()
         if len(group) >= SHARED
     ]
     return sorted(common, key=lambda mistake: (-mistake[0], mistake[1]))
+
+
+def _shared(versions: tuple[str, ...]) -> str:
+    """The commonest few, and dots for the rest."""
+    counts = Counter(versions)
+    kept = [text for text, n in counts.most_common(3) if n >= SHARED]
+    return " or ".join(kept + ["…"] * (len(kept) < len(counts)))
