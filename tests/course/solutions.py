@@ -126,7 +126,7 @@ MISTAKES = [
     ("3b", "Which side", lambda p, q, c, u: np.log(u) < p - q + c),
     ("3b", "proposal's density", lambda p, q, c, u: np.log(u) + c < p),
     ("3b", "reversed", lambda p, q, c, u: np.log(u) + c + q >= p),
-    ("3b", "Nothing is ever", lambda p, q, c, u: u < p - q - c),
+    ("3b", "Nothing is accepted", lambda p, q, c, u: u < p - q - c),
     ("3c", "or a scale", lambda t, r, n, rng: (t + rng.exponential(r, n), log_c(t, r))),
     ("3c", "start at 0", lambda t, r, n, rng: (rng.exponential(1 / r, n), log_c(t, r))),
     (

@@ -74,7 +74,7 @@ def test_nbval_fails_just_the_cells_whose_numbers_or_words_changed(stored, tmp_p
         "-p",
         "no:cacheprovider",
     ]
-    done = subprocess.run([*command, tmp_path], cwd=ROOT, capture_output=True, text=True)
+    done = subprocess.run([*command, tmp_path], cwd=ROOT, capture_output=True, encoding="utf-8")
     verdicts = [line.split()[2] for line in done.stdout.splitlines() if line.endswith("%]")]
     assert verdicts == ["PASSED"] * n_unchanged + ["FAILED"] * 7 + ["PASSED"], done.stdout
     assert "caused an exception" not in done.stdout

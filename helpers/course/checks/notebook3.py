@@ -121,11 +121,11 @@ EXERCISES: dict[str, Exercise] = {
             ],
         },
         symptoms={
-            "Nothing is ever accepted. Print both sides of your test: are both of them logs?": (
-                lambda found, *_: len(found) > 100 and not found.any()
+            "Nothing is accepted here. Print both sides of your test: are both of them logs?": (
+                lambda found, *_: not found.any()
             ),
-            "Everything is accepted. Print both sides of your test: are both of them logs?": (
-                lambda found, *_: len(found) > 100 and found.all()
+            "Everything is accepted here. Print both sides of your test: are both of them logs?": (
+                lambda found, *_: found.all()
             ),
             "These are numbers, and not verdicts. Compare, to get True or False for each.": (
                 lambda found, *_: not np.isin(found, [0, 1]).all()

@@ -151,7 +151,7 @@ EXERCISES: dict[str, Exercise] = {
         symptoms={
             "The result is always 1, which is what normalised weights add up to. Is each one "
             "squared before the sum?": lambda found, _: abs(found - 1) < 1e-9,
-            "An effective size lies between 1 and the number of samples, and yours does not.": lambda found, logs: (
+            "An effective size lies between 1 and S, and yours does not.": lambda found, logs: (
                 not 1 <= found <= len(logs)
             ),
         },
