@@ -25,7 +25,7 @@ lab: .venv/has-lab
 	$(BIN)/mc-tutorial start work --edition $(EDITION)
 
 handouts: .venv/has-handouts
-	$(BIN)/mc-tutorial handouts
+	$(BIN)/mc-tutorial handouts --strict
 
 test: .venv/has-dev
 	$(SERIAL) $(BIN)/pytest -n auto --maxprocesses 4

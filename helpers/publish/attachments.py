@@ -11,7 +11,8 @@ from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 
 from helpers.publish import markdown
-from helpers.publish.notebooks import MAX_BYTES, blaming_cell
+from helpers.publish.notebooks import MAX_BYTES
+from helpers.publish.warnings import at_cell
 
 IMAGE_TYPES = {
     "image/svg+xml": "svg",
@@ -25,7 +26,7 @@ IMAGE_TYPES = {
 def attach_image_files(notebook: NotebookNode, path: Path) -> None:
     for number, cell in enumerate(notebook.cells, start=1):
         if cell.cell_type == "markdown":
-            with blaming_cell(path, number):
+            with at_cell(path, number):
                 for image in BeautifulSoup(markdown.to_html(cell.source), "html.parser")("img"):
                     address = str(image.get("src", ""))
                     if not urlsplit(address).scheme:

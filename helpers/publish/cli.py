@@ -37,7 +37,13 @@ def _handouts(arguments: argparse.Namespace) -> None:
     editions = [arguments.edition] if arguments.edition else list(EDITIONS)
     notebooks = arguments.notebooks or course_notebooks()
     build_handouts(
-        notebooks, arguments.out, editions, arguments.short, arguments.course, arguments.url
+        notebooks,
+        arguments.out,
+        editions,
+        arguments.short,
+        arguments.course,
+        arguments.url,
+        arguments.strict,
     )
 
 
@@ -69,6 +75,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--short", action="store_true", help='leave out "Going further"')
     add("--course", metavar="TEXT", default="Monte Carlo inference", help="the line on every page")
     add("--url", metavar="ADDRESS", help="where DIR will be posted: notebooks fetch helpers there")
+    add("--strict", action="store_true", help="write nothing if there is any warning")
     handouts.set_defaults(run=_handouts)
 
     about = "summarise the check results in students' saved notebooks, without running them"

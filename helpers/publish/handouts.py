@@ -1,6 +1,5 @@
 """Builds every handout, and puts them in place only once all have succeeded."""
 
-import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -18,6 +17,7 @@ from helpers.publish.notebooks import PublishError, notebook_bytes, read_noteboo
 from helpers.publish.sections import pieces, suspected_answers
 from helpers.publish.topics import RECORD, Topic, file_names, record, with_earlier
 from helpers.publish.typeset import Typesetter
+from helpers.publish.warnings import at_cell, collecting, warn
 
 BOOKLET, ZIP, INDEX = "all.pdf", "course.zip", "index.html"
 SHARED = {BOOKLET: "the booklet", ZIP: "the zip", INDEX: "the page to post", RECORD: "the record"}
@@ -30,25 +30,36 @@ def build_handouts(
     short: bool,
     course: str,
     url: str | None = None,
+    strict: bool = False,
 ) -> None:
     address = None if url is None else folder_address(url)
-    notebooks = {path: _read_for_handouts(path, editions) for path in paths}
-    _check_destinations(list(notebooks), out, editions)
-    out.mkdir(parents=True, exist_ok=True)
-    # On the same disk as its destination, a finished file moves into place in one step.
-    with tempfile.TemporaryDirectory(dir=out, prefix=".building-") as staging:
-        finished = {}
-        for edition in editions:
-            for name, content in _edition_files(notebooks, out, edition, short, course, address):
-                staged = finished[out / edition / name] = Path(staging, f"{edition}-{name}")
-                staged.write_bytes(content)
-        for edition in editions:
-            (out / edition).mkdir(exist_ok=True)
-        for destination, staged in finished.items():
-            staged.replace(destination)
-    print(f"Wrote {len(finished)} files to {' and '.join(str(out / e) for e in editions)}.")
+    with collecting() as warnings:
+        notebooks = {path: _read_for_handouts(path, editions) for path in paths}
+        _check_destinations(list(notebooks), out, editions)
+        files = {
+            out / edition / name: content
+            for edition in editions
+            for name, content in _edition_files(notebooks, out, edition, short, course, address)
+        }
+    count = f"{len(warnings) or 'no'} warning{'' if len(warnings) == 1 else 's'}"
+    if strict and warnings:
+        raise PublishError(f"{count}, so with --strict nothing was written.")
+    _put_in_place(files, out)
     for edition in editions if address else []:
         print(f"Once posted, {address}/{edition}/{ZIP} must open without a login.")
+    folders = " and ".join(str(out / edition) for edition in editions)
+    print(f"Wrote {len(files)} files to {folders}, with {count}.")
+
+
+def _put_in_place(files: dict[Path, bytes], out: Path) -> None:
+    for destination in files:
+        destination.parent.mkdir(parents=True, exist_ok=True)
+    # On the same disk as its destination, a finished file moves into place in one step.
+    with tempfile.TemporaryDirectory(dir=out, prefix=".building-") as staging:
+        for number, content in enumerate(files.values()):
+            Path(staging, str(number)).write_bytes(content)
+        for number, destination in enumerate(files):
+            Path(staging, str(number)).replace(destination)
 
 
 def _edition_files(
@@ -94,22 +105,29 @@ def _read_for_handouts(path: Path, editions: Sequence[str]) -> NotebookNode:
             f"{path} has no answers, so its questions edition would hide nothing. Put each answer "
             "under a heading that starts 'Worked answer', or pass --edition answers."
         )
-    for warning in _warnings(notebook, editions):
-        print(f"Warning: {path}, {warning}", file=sys.stderr)
+    for number, problem in _warnings(notebook, editions):
+        with at_cell(path, number):
+            warn(problem)
     attach_image_files(notebook, path)
     return notebook
 
 
-def _warnings(notebook: NotebookNode, editions: Sequence[str]) -> Iterator[str]:
+def _warnings(notebook: NotebookNode, editions: Sequence[str]) -> Iterator[tuple[int, str]]:
     for number in suspected_answers(notebook) if "questions" in editions else []:
         yield (
-            f"cell {number} looks like an answer, but stays in the questions. "
-            "To remove it, put it under a 'Worked answer' heading or tag it 'solution'."
+            number,
+            (
+                "this looks like an answer, but stays in the questions. "
+                "To remove it, put it under a 'Worked answer' heading or tag it 'solution'."
+            ),
         )
     for number, names in needs_of_answers(notebook):
         yield (
-            f"cell {number} needs {', '.join(names)} from an answer, but an answer's code does "
-            "not run in students' notebooks. Move what it needs out of the answer."
+            number,
+            (
+                f"this needs {', '.join(names)} from an answer, but an answer's code does "
+                "not run in students' notebooks. Move what it needs out of the answer."
+            ),
         )
 
 

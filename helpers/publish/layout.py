@@ -10,9 +10,10 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from helpers.publish.fragments import FragmentWriter, preformatted
-from helpers.publish.notebooks import blaming_cell, tags
+from helpers.publish.notebooks import tags
 from helpers.publish.outputs import is_widget, readable
 from helpers.publish.sections import AFTER_PREDICTING, Piece, pieces, select
+from helpers.publish.warnings import at_cell
 
 COMMENT = r"\s*(#.*)?"
 PLACEHOLDER = r"\s*(#.{0,24})?"  # such as "# your code here"
@@ -52,7 +53,7 @@ def lay_out(notebook: NotebookNode, path: Path, edition: str, short: bool, image
         if hidden.isdisjoint(tags(piece.cell)):
             if any(NEW_GENERATOR.strip() in block.html for block in blocks):  # once is enough
                 piece = replace(piece, source=piece.source.removeprefix(NEW_GENERATOR))
-            with blaming_cell(path, piece.number):
+            with at_cell(path, piece.number):
                 if content := _content(piece, writer, is_sheet):
                     blocks.append(Block(piece.number, piece.answer, content))
 

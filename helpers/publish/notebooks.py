@@ -2,8 +2,6 @@
 
 import itertools
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
@@ -16,14 +14,6 @@ MAX_CELLS = 2000
 
 class PublishError(Exception):
     """A problem that the user can put right. Its message is all that they are shown."""
-
-
-@contextmanager
-def blaming_cell(path: Path, number: int) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise PublishError(f"{path}, cell {number}: {error}") from error
 
 
 def is_from_wheel() -> bool:

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
+from helpers.publish.notebooks import PublishError
+
 _place: ContextVar[str] = ContextVar("place", default="")
 _given: ContextVar[list[str]] = ContextVar("given")
 
@@ -22,9 +24,12 @@ def collecting() -> Iterator[list[str]]:
 
 @contextmanager
 def at_cell(path: Path, number: int) -> Iterator[None]:
+    """Warnings given inside name this cell, and so does a ValueError, which becomes a refusal."""
     token = _place.set(f"{path}, cell {number}: ")
     try:
         yield
+    except ValueError as error:
+        raise PublishError(f"{_place.get()}{error}") from error
     finally:
         _place.reset(token)
 

@@ -19,7 +19,7 @@ every_notebook = pytest.mark.parametrize("path", course_notebooks(), ids=lambda 
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("handouts")
-    assert main(["handouts", "--out", str(folder), "--course", "STAT 401"]) == 0
+    assert main(["handouts", "--strict", "--out", str(folder), "--course", "STAT 401"]) == 0
     return folder
 
 

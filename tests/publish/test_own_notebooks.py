@@ -90,7 +90,11 @@ def test_an_answer_marked_in_another_way_gets_a_warning(tmp_path, capsys):
     tagged = code("x", metadata={"tags": ["answer"]})
     cells = ["### Solution", "**Worked answer**", tagged, "## Answer these questions", *ANSWER]
     assert handouts(save(tmp_path / "a.ipynb", *cells), "--edition", "questions") == 0
-    assert re.findall(r"cell (\d) looks like an answer", capsys.readouterr().err) == ["1", "2", "3"]
+    assert re.findall(r"cell (\d): this looks like an answer", capsys.readouterr().err) == [
+        "1",
+        "2",
+        "3",
+    ]
 
 
 def test_pictures_tables_and_tracebacks_are_shown(tmp_path):
@@ -196,7 +200,7 @@ def test_a_cell_that_needs_an_answers_code_gets_a_warning(tmp_path, capsys):
         code("fill in = ???"),
     ]
     assert handouts(save(tmp_path / "a.ipynb", *cells), "--edition", "answers") == 0
-    warned = re.findall(r"cell (\d) needs (.*) from an answer", capsys.readouterr().err)
+    warned = re.findall(r"cell (\d): this needs (.*) from an answer", capsys.readouterr().err)
     assert warned == [("6", "os, stub"), ("7", "x")]
 
 
