@@ -6,7 +6,7 @@ from helpers.course.frames import WIDTH, Recording, picture, sentence
 from helpers.course.recordings import check_recorded
 from helpers.course.sliders import load_widgets
 
-INTERVAL = 70  # milliseconds a step
+INTERVAL = 60  # milliseconds a step
 
 
 def play(steps: Recording) -> None:

@@ -1,27 +1,39 @@
 """Executes notebooks and stores clean outputs: python -m helpers.publish.refresh [NOTEBOOK ...]"""
 
+import shutil
 import sys
+import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
-from helpers.publish.notebooks import course_notebooks, notebook_bytes, read_notebook, tags
+from helpers.publish.notebooks import (
+    PublishError,
+    course_notebooks,
+    notebook_bytes,
+    read_notebook,
+    tags,
+)
 from helpers.publish.sections import fold_answers
+from helpers.publish.warnings import at_cell, collecting, warn
 
 
 def execute(notebook: NotebookNode, folder: Path) -> list[float]:
-    """Run every cell in place, and return how long each took. A failing cell raises."""
-    starts: list[float] = []
+    """Run every cell in place, and return how long each took. A failing cell raises ValueError."""
+    starts: dict[int, float] = {}
     seconds: list[float] = []
 
-    def started(**_: Any) -> None:
-        starts.append(time.perf_counter())
+    def started(cell_index: int, **_: Any) -> None:
+        starts[cell_index] = time.perf_counter()
 
-    def finished(**_: Any) -> None:
-        seconds.append(time.perf_counter() - starts[-1])
+    def finished(cell_index: int, **_: Any) -> None:
+        seconds.append(time.perf_counter() - starts[cell_index])
 
     client = NotebookClient(
         notebook,
@@ -30,19 +42,32 @@ def execute(notebook: NotebookNode, folder: Path) -> list[float]:
         record_timing=False,
         store_widget_state=False,
         timeout=600,
+        extra_arguments=["--log-level=ERROR"],
         on_cell_execute=started,
         on_cell_executed=finished,
     )
     # nbclient's stand-in for output widgets writes to the socket on which it awaits the cell's
     # reply, and now and then loses that reply and hangs. Slider outputs are not stored anyway.
     client.comm_open_handlers.clear()
-    client.execute()
+    try:
+        client.execute()
+    except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+        cause = f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else error
+        raise ValueError(f"cell {max(starts) + 1}: {cause}".splitlines()[0]) from error
     return seconds
 
 
 def refresh(path: Path) -> None:
+    before = path.read_bytes() if path.is_file() else None
     notebook = read_notebook(path)
-    seconds = execute(notebook, path.parent)
+    asking = _asking_about_claims(path)
+    notebook.cells.append(new_code_cell(asking))
+    try:
+        seconds = execute(notebook, path.parent)[: -1 if asking else None]
+    except ValueError as error:
+        raise PublishError(f"{path}, {error}") from error
+    untrue = "".join(o.text for o in notebook.cells.pop().outputs if o.get("name") == "stdout")
+
     # Whatever differs between runs or machines goes, so that a second refresh changes nothing.
     notebook.metadata.pop("widgets", None)
     notebook.metadata.language_info = {"name": "python"}
@@ -51,10 +76,52 @@ def refresh(path: Path) -> None:
         if "nbval-ignore-output" in tags(cell):
             cell.outputs = []
     fold_answers(notebook)
-    path.write_bytes(notebook_bytes(notebook))
+    _replace(path.resolve(), before, notebook_bytes(notebook))
     print(f"{path.name}: {sum(seconds):.1f} s, slowest cell {max(seconds, default=0):.1f} s")
+
+    for words in filter(None, untrue.splitlines()):
+        for number, cell in enumerate(notebook.cells, start=1):
+            if words in cell.source:  # a sentence that has been rewritten is no longer in doubt
+                with at_cell(path, number):
+                    warn(f'the results no longer support "{words}".')
+
+
+def _asking_about_claims(path: Path) -> str:
+    """Code for a last cell. In a checkout, the tests know what the course's prose claims."""
+    root = path.resolve().parent.parent
+    if not (root / "tests" / "notebooks" / "claims.py").is_file():
+        return ""
+    return (
+        f"import sys; sys.path.insert(0, {str(root)!r})\n"
+        f"from tests.notebooks.claims import print_false; print_false({path.name!r}, globals())"
+    )
+
+
+def _replace(path: Path, before: bytes | None, content: bytes) -> None:
+    """Swap the new content in, in one step, unless someone has saved the file meanwhile."""
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".refreshing-") as folder:
+        staged = Path(shutil.copy(path, folder))  # with its permissions
+        staged.write_bytes(content)
+        if path.read_bytes() != before:
+            raise PublishError(
+                f"{path} was saved while it ran. Your edit is kept: refresh again for its outputs."
+            )
+        staged.replace(path)
+
+
+def main(paths: Sequence[Path]) -> int:
+    """One notebook's failure does not stop the others."""
+    n_failed = 0
+    with collecting() as warnings:
+        for path in paths:
+            try:
+                refresh(path)
+            except (PublishError, OSError) as error:
+                print(f"Not refreshed: {error}", file=sys.stderr)
+                n_failed += 1
+    print(f"Refreshed {len(paths) - n_failed} of {len(paths)}. Warnings: {len(warnings)}.")
+    return int(n_failed > 0)
 
 
 if __name__ == "__main__":
-    for notebook_path in map(Path, sys.argv[1:]) if sys.argv[1:] else course_notebooks():
-        refresh(notebook_path)
+    sys.exit(main([Path(name) for name in sys.argv[1:]] or course_notebooks()))

@@ -1,5 +1,7 @@
 """What the notebooks' prose says about random results, as tests on the notebooks' variables."""
 
+from types import SimpleNamespace
+
 import numpy as np
 from scipy import special, stats
 
@@ -70,6 +72,9 @@ def evidence(n, width):
 
 CLAIMS = {
     1: {
+        "A coin is tossed 2,000 times": lambda n: n.HEADS + n.TAILS == 2000,
+        "We compare $K = 6$ models": lambda n: len(n.THETAS) == 6,
+        "the prior $P(M_1) = 0.5$": lambda n: n.PRIORS[0] == n.THETAS[0] == 0.5,
         "Bayes' rule now asks for $0/0$": lambda n: not n.numerators.any(),
         "The safe version is right all the way": lambda n: np.ptp(n.safe) < 1e-12,
         "moved to the one or two models nearest": lambda n: (
@@ -94,6 +99,8 @@ CLAIMS = {
         ),
     },
     2: {
+        "Draw 100 samples from the uniform": lambda n: len(n.SAMPLES) == 100,
+        "Each of 120 students": lambda n: len(n.students) == 120,
         "the samples alone get close to it": lambda n: abs(n.std_err / 0.0289 - 1) < 0.2,
         "Those shares are close to 68% and 95%": lambda n: (
             abs(np.mean(n.distances < 1) - 0.68) < 0.015
@@ -145,6 +152,8 @@ CLAIMS = {
         ),
     },
     3: {
+        "is known to be greater than 1": lambda n: n.TAIL_1.t == 1,
+        "known to be greater than 6": lambda n: n.TAIL_6.t == 6,
         "0.159$ of the proposals survives": lambda n: (
             abs(len(n.kept) / 1e6 - 0.1587) < share_margin(0.1587, 1e6)
         ),
@@ -167,6 +176,8 @@ CLAIMS = {
         ),
     },
     4: {
+        "known to be greater than 6": lambda n: n.TAIL.t == 6,
+        "give about 6.158 for the mean": lambda n: abs(n.MILLION.estimate().value - 6.158) < 0.002,
         "so their plain average is too high": lambda n: n.few.samples.mean() > n.TAIL.mean + 0.1,
         "within a thousandth of the exact mean": lambda n: (
             abs(n.MILLION.estimate().value - n.TAIL.mean) < 1e-3
@@ -234,6 +245,8 @@ CLAIMS = {
         ),
     },
     5: {
+        "a standard normal beyond 6": lambda n: n.TAIL.t == 6,
+        "standard deviation is 0.155": lambda n: abs(n.CHAIN.std() - 0.155) < 0.01,
         "their mean is close to the exact one": lambda n: abs(n.CHAIN.mean() - n.TAIL.mean) < 0.01,
         "acceptance rate is 0.124": lambda n: (
             abs(n.worked_acceptance_rate(n.CHAIN) - 0.124) < 0.005
@@ -338,4 +351,17 @@ CLAIMS = {
 
 
 def false_claims(number, variables):
-    return [words for words, holds in CLAIMS[number].items() if not holds(variables)]
+    return [words for words, claim in CLAIMS.get(number, {}).items() if not holds(claim, variables)]
+
+
+def holds(claim, variables):
+    try:
+        return claim(variables)
+    except Exception:  # an edit may have removed what the claim rests on
+        return False
+
+
+def print_false(notebook_name, variables):
+    """For `make refresh`, which calls this in the notebook's own kernel."""
+    if notebook_name[:2].isdigit():
+        print(*false_claims(int(notebook_name[:2]), SimpleNamespace(**variables)), sep="\n")
