@@ -1,10 +1,10 @@
 """The mc-tutorial command."""
 
 import argparse
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from helpers.publish.console import run_command
 from helpers.publish.editions import EDITIONS
 from helpers.publish.notebooks import PublishError, course_notebooks
 from helpers.publish.start import copy_notebooks, launch
@@ -12,12 +12,7 @@ from helpers.publish.start import copy_notebooks, launch
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
-    try:
-        arguments.run(arguments)
-    except (PublishError, OSError) as error:
-        print(f"mc-tutorial: {error}", file=sys.stderr)
-        return 1
-    return 0
+    return run_command("mc-tutorial", lambda: arguments.run(arguments))
 
 
 def _start(arguments: argparse.Namespace) -> None:

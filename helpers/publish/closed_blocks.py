@@ -9,7 +9,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from helpers.publish import markdown
-from helpers.publish.attachments import IMAGE_TYPES
+from helpers.publish.attachments import IMAGE_TYPES, attached
+from helpers.publish.notebooks import raw_format
 from helpers.publish.outputs import DATA_ADDRESS, HEADINGS, KEPT_ATTRIBUTES, readable, safe_html
 from helpers.publish.sections import Piece
 
@@ -34,12 +35,13 @@ def _written(piece: Piece, attachments: dict[str, Any]) -> str:
         own = cell.get("attachments", {})
 
         def moved(name: re.Match) -> str:
-            bundle = own.get(unquote(name[0]))
+            bundle = attached(own, name[0])
             return _attach(bundle, attachments) if bundle else name[0]
 
         return markdown.nestable(ATTACHMENT.sub(moved, piece.body))
     if cell.cell_type == "raw":
-        return markdown.fenced(piece.source, "text")
+        kind = raw_format(cell)
+        return _output(kind, piece.source, attachments) if kind else ""
     code = markdown.fenced(piece.source, "python")
     outputs = "\n\n".join(_output(kind, content, attachments) for kind, content in readable(cell))
     label = "*Output, for the course's seed:*"

@@ -1,27 +1,25 @@
 """Finds cells that need an answer's code, which runs in neither edition."""
 
 import symtable
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from IPython.core.inputtransformer2 import TransformerManager
-from nbformat import NotebookNode
-
-from helpers.publish.sections import pieces
+from helpers.publish.sections import Piece
+from helpers.publish.statements import parse
 
 
-def needs_of_answers(notebook: NotebookNode) -> Iterator[tuple[int, list[str]]]:
+def needs_of_answers(pieces: Sequence[Piece]) -> Iterator[tuple[int, list[str]]]:
     """Each cell outside the answers that reads names last set by one, with those names."""
     set_by_answer: dict[str, bool] = {}
-    for piece in pieces(notebook):
+    previous = 0
+    for piece in pieces:
         if piece.cell.cell_type != "code":
             continue
-        try:
-            scope = symtable.symtable(TransformerManager().transform_cell(piece.source), "", "exec")
-        except (SyntaxError, ValueError):
-            continue  # such as a stub with blanks to fill in
+        _, scope = parse(piece.source)
+        has_stub, previous = piece.number == previous, piece.number
         for symbol in scope.get_symbols():
-            if symbol.is_imported() and piece.answer:
-                set_by_answer.setdefault(symbol.get_name(), True)  # a second import changes nothing
+            if piece.answer and (symbol.is_imported() or (has_stub and symbol.is_assigned())):
+                # A second import changes nothing, and a stub is there to be filled in.
+                set_by_answer.setdefault(symbol.get_name(), not has_stub)
             elif symbol.is_assigned() or symbol.is_imported():
                 set_by_answer[symbol.get_name()] = bool(piece.answer)
         needed = sorted(filter(set_by_answer.get, set(_globals_read(scope))))

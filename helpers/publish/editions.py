@@ -45,7 +45,7 @@ def make_edition(notebook: NotebookNode, edition: str, short: bool = False) -> N
 def _with_edition_line(chosen: list[Piece], edition: str) -> list[Piece]:
     """The line goes straight under the title or, failing that, first."""
     cell = new_markdown_cell(EDITIONS[edition], id=EDITION_LINE, metadata={"tags": [EDITION_LINE]})
-    line = Piece(cell, 0, cell.source, 0, "", "", None, False)
+    line = Piece(cell, 0, cell.source)
     for index, piece in enumerate(chosen):
         if piece.level == 1 and not piece.answer:
             rest = piece.source.removeprefix(piece.heading).lstrip("\n")
@@ -73,7 +73,7 @@ def _lesson_cell(parts: Sequence[Piece], edition: str) -> NotebookNode:
         cell.attachments = {
             name: data
             for name, data in cell.attachments.items()
-            if f"attachment:{name}" in unquote(cell.source)
+            if f"attachment:{unquote(name)}" in unquote(cell.source)
         }
     return cell
 

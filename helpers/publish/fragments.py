@@ -1,20 +1,27 @@
 """Turns cells into plain, safe HTML, which pandoc can then write out for print or the web."""
 
-import base64
 import hashlib
 import html
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import urljoin
 
 from bs4 import Tag
 
 from helpers.publish import markdown
-from helpers.publish.attachments import IMAGE_TYPES
-from helpers.publish.outputs import DATA_ADDRESS, HEADINGS, KEPT_ATTRIBUTES, is_blank, safe_html
+from helpers.publish.attachments import WEB, attached, image_files, warn_of_image
+from helpers.publish.outputs import (
+    DATA_ADDRESS,
+    HEADINGS,
+    KEPT_ATTRIBUTES,
+    NOT_SHOWN,
+    is_blank,
+    safe_html,
+)
 from helpers.publish.tex import TexRewriter
+from helpers.publish.warnings import warn
 
 
 def preformatted(text: str, kind: str) -> str:
@@ -50,6 +57,7 @@ class FragmentWriter:
         classes, is_open = tag.get_attribute_list("class"), tag.has_attr("open")
         if tag.string and "nowrap" in str(tag.get("style")):  # as a number and its error bar are
             tag.string = tag.string.replace(" ", "\N{NO-BREAK SPACE}")
+        tag.attrs |= markdown.stated_size(str(tag.get("style"))) if tag.name == "img" else {}
         tag.attrs = {name: value for name, value in tag.attrs.items() if name in KEPT_ATTRIBUTES}
         if tag.name == "span" and "tex" in classes:
             tag.attrs = {"class": " ".join(classes), "data-tex": self.tex.rewrite(tag.get_text())}
@@ -57,28 +65,29 @@ class FragmentWriter:
             tag["class"] = re.sub(r"\W", "", classes[0].removeprefix("language-"))
         elif tag.name in ("details", "summary"):
             tag.name, tag["class"] = "div", "opened" if is_open else tag.name
+        elif NOT_SHOWN in classes:
+            warn(f"PDF and HTML have only a placeholder here: {tag.get_text()}")
         elif tag.name == "img":
-            tag["src"] = self._image(str(tag.get("src", "")), attachments)
+            self._image(tag, attachments)
         elif tag.name in HEADINGS:
             # A tagged PDF may not skip a level.
             level = int(tag.name[1])
             self.open_levels = [other for other in self.open_levels if other < level] + [level]
             tag.name = f"h{len(self.open_levels)}"
 
-    def _image(self, address: str, attachments: Mapping[str, Any]) -> str:
+    def _image(self, tag: Tag, attachments: Mapping[str, Any]) -> None:
+        address = str(tag.get("src", ""))
         if address.startswith("attachment:"):
-            bundle = attachments.get(unquote(address.removeprefix("attachment:")), {})
+            bundle = attached(attachments, address.removeprefix("attachment:"))
         else:
             bundle = dict(DATA_ADDRESS.findall(address))
-        for mime in IMAGE_TYPES:
-            if mime in bundle:
-                return self._save(base64.b64decode(unquote(bundle[mime])), mime)
-        raise ValueError(
-            f"the image {address:.80} is not in the notebook, and handouts are built offline. "
-            "Paste it into a Markdown cell, or link to a file beside the notebook."
-        )
-
-    def _save(self, content: bytes, mime: str) -> str:
-        name = f"{hashlib.sha256(content).hexdigest()[:16]}.{IMAGE_TYPES[mime]}"
-        (self.folder / name).write_bytes(content)
-        return name
+        for content, suffix in image_files(bundle):
+            tag["src"] = name = f"{hashlib.sha256(content).hexdigest()[:16]}.{suffix}"
+            (self.folder / name).write_bytes(content)
+            return
+        warn_of_image(address)
+        placeholder = f"[Image: {tag['alt']}]"
+        tag.name, tag.attrs, tag.can_be_empty_element = "span", {}, False
+        if WEB.match(address) and not tag.find_parent("a"):  # a badge keeps the link around it
+            tag.name, tag["href"] = "a", urljoin("https:", address)
+        tag.string = placeholder

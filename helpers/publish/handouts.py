@@ -8,16 +8,16 @@ from nbformat import NotebookNode
 
 from helpers.publish.archive import course_zip
 from helpers.publish.attachments import attach_image_files
-from helpers.publish.dependencies import needs_of_answers
 from helpers.publish.editions import make_edition
 from helpers.publish.fetching import add_fetch_cell, folder_address
 from helpers.publish.index_page import index_page
 from helpers.publish.layout import lay_out
 from helpers.publish.notebooks import PublishError, notebook_bytes, read_notebook
-from helpers.publish.sections import pieces, suspected_answers
+from helpers.publish.proofreading import proofread
+from helpers.publish.sections import pieces
 from helpers.publish.topics import RECORD, Topic, file_names, record, with_earlier
 from helpers.publish.typeset import Typesetter
-from helpers.publish.warnings import at_cell, collecting, warn
+from helpers.publish.warnings import collecting
 
 BOOKLET, ZIP, INDEX = "all.pdf", "course.zip", "index.html"
 SHARED = {BOOKLET: "the booklet", ZIP: "the zip", INDEX: "the page to post", RECORD: "the record"}
@@ -34,7 +34,7 @@ def build_handouts(
 ) -> None:
     address = None if url is None else folder_address(url)
     with collecting() as warnings:
-        notebooks = {path: _read_for_handouts(path, editions) for path in paths}
+        notebooks = {path: _read_for_handouts(path, editions, short) for path in paths}
         _check_destinations(list(notebooks), out, editions)
         files = {
             out / edition / name: content
@@ -92,7 +92,7 @@ def _edition_files(
         yield RECORD, record(topics, images)
 
 
-def _read_for_handouts(path: Path, editions: Sequence[str]) -> NotebookNode:
+def _read_for_handouts(path: Path, editions: Sequence[str], short: bool) -> NotebookNode:
     notebook = read_notebook(path)
     code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
     if code and not any(cell.execution_count or cell.outputs for cell in code):
@@ -100,35 +100,14 @@ def _read_for_handouts(path: Path, editions: Sequence[str]) -> NotebookNode:
             f"{path} was never executed, or its outputs were cleared, and handouts show only "
             "stored outputs. Run all its cells and save it."
         )
+    proofread(notebook, path, editions, short)
     if "questions" in editions and not any(piece.answer for piece in pieces(notebook)):
         raise PublishError(
             f"{path} has no answers, so its questions edition would hide nothing. Put each answer "
             "under a heading that starts 'Worked answer', or pass --edition answers."
         )
-    for number, problem in _warnings(notebook, editions):
-        with at_cell(path, number):
-            warn(problem)
     attach_image_files(notebook, path)
     return notebook
-
-
-def _warnings(notebook: NotebookNode, editions: Sequence[str]) -> Iterator[tuple[int, str]]:
-    for number in suspected_answers(notebook) if "questions" in editions else []:
-        yield (
-            number,
-            (
-                "this looks like an answer, but stays in the questions. "
-                "To remove it, put it under a 'Worked answer' heading or tag it 'solution'."
-            ),
-        )
-    for number, names in needs_of_answers(notebook):
-        yield (
-            number,
-            (
-                f"this needs {', '.join(names)} from an answer, but an answer's code does "
-                "not run in students' notebooks. Move what it needs out of the answer."
-            ),
-        )
 
 
 def _check_destinations(paths: Sequence[Path], out: Path, editions: Sequence[str]) -> None:

@@ -9,19 +9,14 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from helpers.publish import statements
 from helpers.publish.fragments import FragmentWriter, preformatted
-from helpers.publish.notebooks import tags
+from helpers.publish.notebooks import raw_format, tags
 from helpers.publish.outputs import is_widget, readable
 from helpers.publish.sections import AFTER_PREDICTING, Piece, pieces, select
 from helpers.publish.warnings import at_cell
 
-COMMENT = r"\s*(#.*)?"
-PLACEHOLDER = r"\s*(#.{0,24})?"  # such as "# your code here"
-SET_UP = rf"(import\s[^;\n]*|from\s+\S+\s+import\s+(\([^)]*\)|[^;\n]*)|%\w+.*|{COMMENT})"
-CHECK = r"""check\(\s*["'].*(\n(?=[ )}\]]).*)*\)\s*(#.*)?"""
 NEW_GENERATOR = "rng = np.random.default_rng(SEED)\n"
-STUB_BODY = re.compile(r'(?<=""")\n\s*raise NotImplementedError.*')
-DISPLAY_CALL = re.compile(r"^(?:figures\.\w+|table)\((.*\)|\n( .*\n)*\))$\n?", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -48,13 +43,14 @@ class Handout:
 def lay_out(notebook: NotebookNode, path: Path, edition: str, short: bool, images: Path) -> Handout:
     writer, is_sheet = FragmentWriter(images), edition == "questions"
     hidden = {"screen-only", "not-on-sheet", AFTER_PREDICTING} if is_sheet else {"screen-only"}
+    names = statements.course_names(c.source for c in notebook.cells if c.cell_type == "code")
     blocks: list[Block] = []
     for piece in select(notebook, edition, short):
         if hidden.isdisjoint(tags(piece.cell)):
             if any(NEW_GENERATOR.strip() in block.html for block in blocks):  # once is enough
                 piece = replace(piece, source=piece.source.removeprefix(NEW_GENERATOR))
             with at_cell(path, piece.number):
-                if content := _content(piece, writer, is_sheet):
+                if content := _content(piece, writer, is_sheet, names):
                     blocks.append(Block(piece.number, piece.answer, content))
 
     titles = [piece.title for piece in pieces(notebook) if piece.level == 1 and not piece.answer]
@@ -64,10 +60,12 @@ def lay_out(notebook: NotebookNode, path: Path, edition: str, short: bool, image
     return Handout(path, title, blocks)
 
 
-def _content(piece: Piece, writer: FragmentWriter, is_sheet: bool) -> str:
+def _content(piece: Piece, writer: FragmentWriter, is_sheet: bool, names: statements.Names) -> str:
     cell, source = piece.cell, piece.source
     if cell.cell_type == "raw":
-        return preformatted(source, "output") if source.strip() else ""
+        if raw_format(cell) == "html":
+            return writer.output("html", source)
+        return preformatted(source, "output") if raw_format(cell) and source.strip() else ""
     if cell.cell_type == "markdown":
         prose = piece.body
         if AFTER_PREDICTING in tags(cell):  # the output is in sight, so there is nothing to hide
@@ -76,16 +74,11 @@ def _content(piece: Piece, writer: FragmentWriter, is_sheet: bool) -> str:
 
     outputs = "\n".join(writer.output(*output) for output in readable(cell)).strip()
     is_slider = any(map(is_widget, cell.outputs)) and not outputs
-    is_set_up = _only(SET_UP, source) and not _only(COMMENT, source) and not outputs
-    is_check = _only(f"{CHECK}|{COMMENT}", source) and not _only(COMMENT, source)
-    if is_slider or is_check or _only(PLACEHOLDER, source) or (is_sheet and is_set_up):
+    is_set_up = is_sheet and not outputs and statements.is_set_up(source)
+    is_check = statements.is_check(source, names)
+    if is_slider or is_set_up or is_check or statements.is_placeholder(source):
         return ""
-    code = DISPLAY_CALL.sub("", STUB_BODY.sub("", source))
+    code = statements.printed(source, names)
     if not code.strip() or (is_sheet and "<img" in outputs):
         return outputs
     return preformatted(code, "python") + outputs
-
-
-def _only(statement: str, source: str) -> bool:
-    """Whether the code holds nothing but statements that match this pattern."""
-    return not re.sub(rf"^({statement})$", "", source, flags=re.MULTILINE).strip()

@@ -1,8 +1,13 @@
 """Finds and reads notebooks."""
 
+import copy
+import functools
 import itertools
 import json
+import operator
+import re
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -10,6 +15,16 @@ from nbformat import NotebookNode
 PACKAGE = Path(__file__).parents[1]
 MAX_BYTES = 20 * 10**6
 MAX_CELLS = 2000
+# The fields that each kind of cell and output must have, with what stands in for a missing one.
+FIELDS: dict[str, dict[str, Any]] = {
+    "markdown": {"metadata": {}},
+    "raw": {"metadata": {}},
+    "code": {"metadata": {}, "outputs": [], "execution_count": None},
+    "stream": {"name": "stdout", "text": ""},
+    "display_data": {"metadata": {}, "data": {}},
+    "execute_result": {"metadata": {}, "data": {}, "execution_count": None},
+    "error": {"ename": "", "evalue": "", "traceback": []},
+}
 
 
 class PublishError(Exception):
@@ -37,6 +52,8 @@ def read_notebook(path: Path) -> NotebookNode:
         )
     try:
         content = json.loads(path.read_bytes())
+        if content["nbformat"] == 4:
+            _mend_slips(content)
         notebook = nbformat.convert(nbformat.reader.reads(json.dumps(content)), 4)
         n_cells = len(notebook.cells)
     except (ValueError, AttributeError, TypeError, KeyError, nbformat.ValidationError) as error:
@@ -45,8 +62,12 @@ def read_notebook(path: Path) -> NotebookNode:
         raise PublishError(f"{path} is over the limit of {MAX_CELLS:,} cells: split it.")
     notebook.nbformat_minor = max(notebook.nbformat_minor, 5)  # the first version with cell ids
     give_ids(notebook)
-    for problem in nbformat.validator.iter_validate(notebook):
+    while problem := next(iter(nbformat.validator.iter_validate(notebook)), None):
         place = list(problem.absolute_path)
+        if "metadata" in place[:-1]:  # a setting that nothing here needs
+            *route, setting = place[: place.index("metadata") + 2]
+            del functools.reduce(operator.getitem, route, notebook)[setting]
+            continue
         where = f", cell {place[1] + 1}," if place[:1] == ["cells"] and place[1:] else ""
         raise PublishError(f"{path}{where} is not a valid notebook: {problem.message:.120}")
     for cell in notebook.cells:
@@ -54,13 +75,44 @@ def read_notebook(path: Path) -> NotebookNode:
     return notebook
 
 
+def _mend_slips(notebook: dict[str, Any]) -> None:
+    """Other tools leave fields missing or spare, which JupyterLab does not mind."""
+    _fit(notebook, {"metadata": {}, "nbformat_minor": 0}, "nbformat", "cells")
+    for cell in notebook["cells"]:
+        optional = [] if cell["cell_type"] == "code" else ["attachments"]
+        _fit(cell, FIELDS[cell["cell_type"]], "cell_type", "id", "source", *optional)
+        if given := cell["metadata"].get("tags"):
+            names = ",".join([given] if isinstance(given, str) else given).split(",")
+            cell["metadata"]["tags"] = list(dict.fromkeys(filter(None, map(str.strip, names))))
+        for output in cell.get("outputs", []):
+            _fit(output, FIELDS[output["output_type"]], "output_type")
+
+
+def _fit(node: dict[str, Any], defaults: dict[str, Any], *others: str) -> None:
+    for name, value in list(node.items()):
+        if value is None or name not in [*defaults, *others]:
+            del node[name]
+    for name, value in defaults.items():
+        node.setdefault(name, copy.copy(value))
+
+
 def give_ids(notebook: NotebookNode) -> None:
     seen = set()
     for number, cell in enumerate(notebook.cells, start=1):
         spare = (f"cell-{n}" for n in itertools.count(number))
-        while "id" not in cell or cell.id in seen:
+        while not _is_id(cell.get("id")) or cell.id in seen:
             cell["id"] = next(spare)
         seen.add(cell.id)
+
+
+def _is_id(name: object) -> bool:
+    return isinstance(name, str) and bool(re.fullmatch(r"[\w-]{1,64}", name, re.ASCII))
+
+
+def raw_format(cell: NotebookNode) -> str | None:
+    """How to show a raw cell: as "text" or "html", or not at all if it is for LaTeX, say."""
+    target = cell.metadata.get("format") or cell.metadata.get("raw_mimetype") or "text/plain"
+    return {"text/plain": "text", "text/html": "html", "html": "html"}.get(str(target).lower())
 
 
 def tags(cell: NotebookNode) -> list[str]:

@@ -10,7 +10,14 @@ from nbformat import NotebookNode
 
 from helpers.publish.attachments import IMAGE_TYPES
 
-REMOVED = ["script", "style", "iframe", "object", "embed", "button", "head", "svg", "link"]
+REMOVED = ["script", "style", "button", "head", "link"]
+MEDIA = {
+    "svg": "drawing",
+    "video": "video",
+    "audio": "sound",
+    **dict.fromkeys(["iframe", "object", "embed", "canvas"], "interactive output"),
+}
+NOT_SHOWN = "not-shown"  # the class of a placeholder
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 KEPT = {
     *HEADINGS,
@@ -18,7 +25,7 @@ KEPT = {
     *("b", "strong", "i", "em", "u", "s", "del", "sub", "sup", "ul", "ol", "li", "dl", "dt", "dd"),
     *("table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td", "details", "summary"),
 }
-KEPT_ATTRIBUTES = {"href", "src", "alt", "width", "colspan", "rowspan", "start", "type"}
+KEPT_ATTRIBUTES = {"href", "src", "alt", "width", "height", "colspan", "rowspan", "start", "type"}
 TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[^\n]*\r(?!\n|$)|[\x00-\x08\x0b-\x1f\x7f]")
 DATA_ADDRESS = re.compile(r"^data:([^;,]+);base64,(.*)", re.DOTALL)
 
@@ -39,7 +46,9 @@ def readable(cell: NotebookNode) -> Iterator[tuple[str, str]]:
 
 def _richest(output: NotebookNode) -> tuple[str, str]:
     data = output.get("data", {})
-    if "text/html" in data and not is_blank(safe_html(data["text/html"])):
+    page = safe_html(data.get("text/html", ""))
+    placeholders = [tag.extract() for tag in page(class_=NOT_SHOWN)]
+    if not is_blank(page):
         return "html", data["text/html"]
     for mime in IMAGE_TYPES:
         if mime in data:
@@ -47,8 +56,18 @@ def _richest(output: NotebookNode) -> tuple[str, str]:
     for mime in ("text/markdown", "text/latex"):
         if mime in data:
             return "markdown", data[mime]
+    if placeholders:
+        return "html", data["text/html"]
+    if "<script" in data.get("text/html", "") or (
+        data and not data.keys() & {"text/plain", "text/html"}
+    ):
+        return "html", f"<p>{_placeholder('interactive output')}</p>"
     text = output.get("text") or "\n".join(output.get("traceback", [])) or data.get("text/plain")
-    return "text", TERMINAL_CODES.sub("", text or ("[interactive output]" if data else ""))
+    return "text", TERMINAL_CODES.sub("", text or "")
+
+
+def _placeholder(what: str) -> str:
+    return f'<span class="{NOT_SHOWN}">[{what} not shown]</span>'
 
 
 def _figure(output: NotebookNode, mime: str) -> str:
@@ -56,7 +75,7 @@ def _figure(output: NotebookNode, mime: str) -> str:
     if "svg" in mime:  # the one type that is stored as text
         content = base64.b64encode(content.encode()).decode()
     details = {**output.metadata, **output.metadata.get(mime, {})}
-    attributes = {name: details[name] for name in ("alt", "width") if name in details}
+    attributes = {name: details[name] for name in ("alt", "width", "height") if name in details}
     attributes["src"] = f"data:{mime};base64,{content}"
     written = " ".join(f'{name}="{html.escape(str(value))}"' for name, value in attributes.items())
     return f"<p><img {written}></p>"
@@ -67,6 +86,8 @@ def safe_html(fragment: str) -> BeautifulSoup:
     soup = BeautifulSoup(fragment, "html.parser")
     for tag in soup(REMOVED) + soup(style=re.compile(r"display:\s*none")):
         tag.extract()
+    while media := soup.find(list(MEDIA)):
+        media.replace_with(BeautifulSoup(_placeholder(MEDIA[media.name]), "html.parser"))
     for tag in soup.find_all(True):
         is_web_link = re.match("https?:|mailto:", str(tag.get("href")))
         is_empty_heading = tag.name in HEADINGS and not tag.get_text(strip=True)

@@ -1,22 +1,16 @@
 """Tells answers from questions."""
 
+import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nbformat import NotebookNode
 
+from helpers.publish import answer_marks as marks
 from helpers.publish import markdown
 from helpers.publish.notebooks import tags
 
-ANSWER = re.compile(r"(.{0,15}[\d:.)–—-])?\W*worked\s+answer", re.IGNORECASE)  # may follow a label
-LOOKS_LIKE_ANSWER = re.compile(
-    r"(^\s*#+|\*\*|<summary>)[\W\d]*(worked |model |begin )?(answer|solution)s?\b[ \t]*([:*<\d]|$)",
-    re.IGNORECASE | re.MULTILINE,
-)
-CLOSED_ANSWER = re.compile(
-    r"\s*<details>\s*<summary>(?:<b>)?Worked answer(?:</b>)?</summary>(.*)</details>\s*", re.DOTALL
-)
 GOING_FURTHER = re.compile(r"[\W\d]*going\s+further", re.IGNORECASE)
 FOLDED = "jp-MarkdownHeadingCollapsed"
 AFTER_PREDICTING = "after-predicting"
@@ -26,62 +20,103 @@ FETCH_CELL = "fetch-helpers"  # and of the one that --url adds
 
 @dataclass(frozen=True)
 class Piece:
-    """A code cell, or the part of a Markdown cell from one heading up to the next."""
+    """A code cell, or the part of a Markdown cell from one heading or answer up to the next."""
 
     cell: NotebookNode
     number: int  # the cell's place in its notebook, from 1
     source: str
-    level: int  # of the heading that the piece starts with, or 0
-    title: str
-    heading: str  # as it is written at the start of the source
-    answer: int | None  # which answer it belongs to, if any
-    going_further: bool
+    level: int = 0  # of the heading that the piece starts with
+    title: str = ""
+    heading: str = ""  # as it is written at the start of the source
+    answer: int | None = None  # which answer it belongs to, if any
+    going_further: bool = False
+    is_marked: bool = False  # as an answer, whatever heading it is under
+    is_quoted: bool = False
 
     @property
     def starts_answer(self) -> bool:
-        return bool(ANSWER.match(self.title))
+        return marks.names_answer(self.title)
 
     @property
     def body(self) -> str:
         """The source, less a heading or wrapper that says only "Worked answer"."""
-        if closed := CLOSED_ANSWER.fullmatch(self.source):
-            return closed[1]
         words = re.sub(r"<[^>]*>|&nbsp;|[\W_]", "", self.heading).lower()
-        is_label = words in ("workedanswer", "workedanswers")
-        return self.source.removeprefix(self.heading) if is_label else self.source
+        if words in ("workedanswer", "workedanswers"):
+            return self.source.removeprefix(self.heading)
+        return marks.without_marks(self.source) if self.is_marked else self.source
+
+    def ends(self, section: "Piece") -> bool:
+        return 0 < self.level <= section.level and (section.is_quoted or not self.is_quoted)
 
 
 def pieces(notebook: NotebookNode) -> list[Piece]:
     found: list[Piece] = []
-    answer_level = further_level = 0  # of the heading that opened each kind of section, or 0
-    answer = 0
+    answer_start = further_start = None  # the heading that opened each kind of section
+    count = 0
     for number, cell in enumerate(notebook.cells, start=1):
-        for source, level, title, heading in _split_at_headings(cell):
-            if 0 < level <= answer_level:
-                answer_level = 0
-            if 0 < level <= further_level:
-                further_level = 0
-            is_marked = "solution" in map(str.lower, tags(cell)) or CLOSED_ANSWER.fullmatch(source)
-            if not answer_level and ANSWER.match(title):
-                answer_level, answer = level, answer + 1
-            elif not answer_level and is_marked and not (found and found[-1].answer):
-                answer += 1
-            if not further_level and GOING_FURTHER.match(title):
-                further_level = level
-            which = answer if answer_level or is_marked else None
-            is_further = further_level > 0
-            found.append(Piece(cell, number, source, level, title, heading, which, is_further))
+        for piece in _split(cell, number):
+            if answer_start and piece.ends(answer_start):
+                answer_start = None
+            if further_start and piece.ends(further_start):
+                further_start = None
+            if not answer_start and piece.starts_answer:
+                answer_start, count = piece, count + 1
+            elif not answer_start and piece.is_marked and not (found and found[-1].answer):
+                count += 1
+            if not further_start and GOING_FURTHER.match(piece.title):
+                further_start = piece
+            answer = count if answer_start or piece.is_marked else None
+            found.append(replace(piece, answer=answer, going_further=bool(further_start)))
     return found
 
 
-def _split_at_headings(cell: NotebookNode) -> Iterator[tuple[str, int, str, str]]:
-    lines = cell.source.split("\n")
-    headings = markdown.headings(cell.source) if cell.cell_type == "markdown" else {}
-    starts = sorted({0, *headings})
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+def _split(cell: NotebookNode, number: int) -> Iterator[Piece]:
+    whole = Piece(cell, number, cell.source, is_marked=marks.is_answer_cell(cell))
+    if cell.cell_type == "markdown":
+        yield from _split_prose(whole)
+    elif marks.regions(cell.source) and not whole.is_marked:
+        stub = NotebookNode(cell, source=marks.stub(cell.source))
+        if "outputs" in stub:
+            stub.outputs = []
+        yield Piece(stub, number, stub.source)
+        yield replace(whole, source=marks.without_marks(cell.source), is_marked=True)
+    else:
+        yield whole
+
+
+def _split_prose(whole: Piece) -> Iterator[Piece]:
+    source, lines = whole.source, marks.line_starts(whole.source)
+    answers, quoted = [*marks.regions(source), *marks.closed_answers(source)], marks.quoted(source)
+    headings = {
+        lines[line]: heading
+        for line, heading in markdown.headings(source).items()
+        if not _within(lines[line], answers)
+    }
+    leads = list(marks.emphasised_leads(source))
+    stops = [start for start in headings if not _within(start, quoted)]
+    stops += [at for at, words in leads if marks.TASK.match(words)]
+    for start, words in leads:
+        if marks.names_answer(words) and not _within(start, answers):
+            answers.append((start, min((at for at in stops if at > start), default=len(source))))
+
+    edges = {at for at in itertools.chain(headings, *answers) if not _within(at, answers, after=1)}
+    cuts = sorted({0, *edges} - {len(source)}) or [0]
+    for start, end in zip(cuts, [*cuts[1:], None], strict=True):
+        text = source[start:end].removesuffix("\n" if end else "")
         level, title, n_lines = headings.get(start, (0, "", 0))
-        own = lines[start:end]
-        yield "\n".join(own), level, title, "\n".join(own[:n_lines])
+        yield replace(
+            whole,
+            source=text,
+            level=level,
+            title=title,
+            heading="\n".join(text.split("\n")[:n_lines]),
+            is_marked=whole.is_marked or _within(start, answers),
+            is_quoted=_within(start, quoted),
+        )
+
+
+def _within(place: int, spans: list[marks.Span], after: int = 0) -> bool:
+    return any(start + after <= place < end for start, end in spans)
 
 
 def select(notebook: NotebookNode, edition: str, short: bool = False) -> list[Piece]:
@@ -92,17 +127,6 @@ def select(notebook: NotebookNode, edition: str, short: bool = False) -> list[Pi
         and not (short and piece.going_further)
         and {EDITION_LINE, FETCH_CELL}.isdisjoint(tags(piece.cell))
     ]
-
-
-def suspected_answers(notebook: NotebookNode) -> list[int]:
-    """The cells that stay in the questions edition, but seem to have been meant as answers."""
-    suspects = {
-        piece.number
-        for piece in select(notebook, "questions")
-        if LOOKS_LIKE_ANSWER.search(piece.source)
-        or {"solutions", "answer", "answers"} & set(map(str.lower, tags(piece.cell)))
-    }
-    return sorted(suspects)
 
 
 def fold_answers(notebook: NotebookNode) -> None:

@@ -36,7 +36,7 @@ def run(source, folder):
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     (folder / "course.zip").write_bytes(course_zip({"mine.ipynb": b"blank", "other.ipynb": b""}))
-    (folder / "login").write_text("<html>Please log in</html>")
+    (folder / "login").write_text("<html>Please log in</html>", "utf-8")
     with zipfile.ZipFile(folder / "other.zip", "w") as other:
         other.writestr("helpers/other.py", "")
     with serve(folder) as address:
@@ -44,10 +44,10 @@ def site(tmp_path_factory):
 
 
 def test_only_helpers_arrives_and_only_once(site, tmp_path):
-    (tmp_path / "mine.ipynb").write_text("my work")
+    (tmp_path / "mine.ipynb").write_text("my work", "utf-8")
     assert not run(cell(f"{site}/course.zip"), tmp_path)
     assert sorted(os.listdir(tmp_path)) == ["helpers", "mine.ipynb"]
-    assert (tmp_path / "mine.ipynb").read_text() == "my work"
+    assert (tmp_path / "mine.ipynb").read_text("utf-8") == "my work"
     assert not run(cell(f"{site}/gone.zip"), tmp_path)
 
 

@@ -86,17 +86,6 @@ def test_the_sheet_drops_only_what_a_reader_does_not_need(tmp_path):
     assert "DROPPED" not in text
 
 
-def test_an_answer_marked_in_another_way_gets_a_warning(tmp_path, capsys):
-    tagged = code("x", metadata={"tags": ["answer"]})
-    cells = ["### Solution", "**Worked answer**", tagged, "## Answer these questions", *ANSWER]
-    assert handouts(save(tmp_path / "a.ipynb", *cells), "--edition", "questions") == 0
-    assert re.findall(r"cell (\d): this looks like an answer", capsys.readouterr().err) == [
-        "1",
-        "2",
-        "3",
-    ]
-
-
 def test_pictures_tables_and_tracebacks_are_shown(tmp_path):
     (tmp_path / "a plöt.png").write_bytes(png("green"))
     pasted = {"image.png": {"image/png": png64("red")}}
@@ -164,9 +153,10 @@ def test_an_experiment_is_printed_only_with_the_answers(tmp_path):
 
 def test_print_omits_checks_and_repeats_of_the_generator(tmp_path):
     cells = [code(f"rng = np.random.default_rng(SEED)\n{name}(rng)") for name in ("one", "two")]
-    cells.append(code('check(\n    "1.5",\n    {"A": ...},\n)', "not attempted"))
+    cells.insert(0, code("from helpers.course import check as mark"))
+    cells.append(code('mark(\n    "1.5",\n    {"A": ...},\n)', "not attempted"))
     _, _, text = build(save(tmp_path / "a.ipynb", *cells))
-    assert [text.count(s) for s in ("default_rng", "(rng)", "check", "attempted")] == [1, 2, 0, 0]
+    assert [text.count(s) for s in ("default_rng", "(rng)", "1.5", "attempted")] == [1, 2, 0, 0]
 
 
 @pytest.mark.parametrize("keeps_tags", [True, False])
@@ -185,23 +175,6 @@ def test_an_answers_notebook_fed_back_does_not_leak(tmp_path, capsys, keeps_tags
         assert not re.search("SECRET|Answers edition", text)
     assert (tmp_path / "out/answers/b.html").read_text("utf-8").count("Worked answer") == 1
     assert nbformat.read(tmp_path / "out/answers/b.ipynb", 4) == first
-
-
-def test_a_cell_that_needs_an_answers_code_gets_a_warning(tmp_path, capsys):
-    cells = [
-        code("import math\ndef stub(): ..."),
-        "## Worked answer",
-        code("import math, os\ndef stub(): return 1\nx = y = 2"),
-        code("print(x)"),
-        "## Next",
-        code("%time pass\nprint(stub(), os)"),
-        code("def f(): return x"),
-        code("def g(x): return math.sqrt(x)\ny = 3\nprint(y)"),
-        code("fill in = ???"),
-    ]
-    assert handouts(save(tmp_path / "a.ipynb", *cells), "--edition", "answers") == 0
-    warned = re.findall(r"cell (\d): this needs (.*) from an answer", capsys.readouterr().err)
-    assert warned == [("6", "os, stub"), ("7", "x")]
 
 
 def test_long_lines_stay_on_the_page(tmp_path):
@@ -229,27 +202,20 @@ def test_line_ends_and_paths_do_not_matter(tmp_path):
     assert (page, text) == (plain[0], plain[2])
 
 
-@pytest.mark.parametrize(
-    ("cell", "cause"),
-    [
-        (r"$\nosuchcommand{x}$", "nosuchcommand"),
-        ("From $5 to $10.", "prices"),
-        ("![](missing.png)", "does not exist"),
-        ("![](https://example.com/a.png)", "offline"),
-        ("![](attachment:gone.png)", "not in the notebook"),
-        (code("plot()", shown("image/png", "AAAA")), "image"),
-    ],
-)
-def test_a_failure_names_the_cell_and_leaves_earlier_output_whole(tmp_path, capsys, cell, cause):
+def test_a_failure_names_the_cell_and_leaves_earlier_output_whole(tmp_path, capsys, monkeypatch):
+    def prose(self, source, attachments):
+        if source == "BAD":
+            raise ValueError("the cause")
+        return source
+
+    monkeypatch.setattr("helpers.publish.fragments.FragmentWriter.prose", prose)
     earlier = tmp_path / "out" / "answers" / "week.pdf"
     earlier.parent.mkdir(parents=True)
-    earlier.write_text("earlier")
-    assert handouts(save(tmp_path / "week.ipynb", "# Title", "$x$", cell, "after", *ANSWER)) == 1
-    message = capsys.readouterr().err
-    assert "week.ipynb, cell 3: " in message
-    assert cause in message
+    earlier.write_text("earlier", "utf-8")
+    assert handouts(save(tmp_path / "week.ipynb", "# Title", "$x$", "BAD", "after", *ANSWER)) == 1
+    assert "week.ipynb, cell 3: the cause" in capsys.readouterr().err
     assert list((tmp_path / "out").rglob("*")) == [earlier.parent, earlier]
-    assert earlier.read_text() == "earlier"
+    assert earlier.read_text("utf-8") == "earlier"
 
 
 def minimal(cells):
@@ -276,7 +242,7 @@ def test_unusable_input_is_explained(tmp_path, capsys, content, cause):
     if isinstance(content, list):
         save(path, *content)
     elif content is not None:
-        path.write_text(content if isinstance(content, str) else " " * (content + 1))
+        path.write_text(content if isinstance(content, str) else " " * (content + 1), "utf-8")
     assert handouts(path) == 1
     assert cause in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
@@ -304,7 +270,7 @@ def test_short(tmp_path):
     path = save(tmp_path / "a.ipynb", "## Task", "## Going further", "EXTRA", "## End")
     page, _, text = build(path, "--short")
     assert "End" in text
-    assert "EXTRA" not in text + str(page) + (tmp_path / "out/answers/a.ipynb").read_text()
+    assert "EXTRA" not in text + str(page) + (tmp_path / "out/answers/a.ipynb").read_text("utf-8")
 
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch, capsys):

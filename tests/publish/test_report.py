@@ -203,7 +203,7 @@ def test_replaces_only_its_own_report(report, tmp_path):
     assert report({"ann.ipynb": notebook(RIGHT)})[1][0]["result"] == "correct"
     with pytest.raises(PublishError, match="overwritten"):
         write_report([tmp_path / "class", tmp_path / "report.csv"], tmp_path)
-    (tmp_path / "report.html").write_text("an essay")
+    (tmp_path / "report.html").write_text("an essay", "utf-8")
     with pytest.raises(PublishError, match="overwritten"):
         report({"ann.ipynb": notebook(RIGHT)})
 

@@ -8,13 +8,13 @@ def test_answers_arrive_beside_a_students_work_and_nothing_is_overwritten(tmp_pa
     folder = tmp_path / "my wörk" / "week 5"
     assert main(["start", str(folder), "--edition", "questions", "--no-launch"]) == 0
     mine = folder / "02_simple_monte_carlo_questions.ipynb"
-    mine.write_text("my work")
+    mine.write_text("my work", "utf-8")
     capsys.readouterr()
 
     assert main(["start", str(folder), "--edition", "questions", "--no-launch"]) == 0
     assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == ["kept"] * 5
     assert main(["start", str(folder), "--no-launch"]) == 0
-    assert mine.read_text() == "my work"
+    assert mine.read_text("utf-8") == "my work"
     assert len(list(folder.iterdir())) == 10
     for source in course_notebooks():
         copy = nbformat.read(folder / source.name, 4)
@@ -24,7 +24,7 @@ def test_answers_arrive_beside_a_students_work_and_nothing_is_overwritten(tmp_pa
 
 
 def test_a_file_in_place_of_the_folder(tmp_path, capsys):
-    (tmp_path / "work").write_text("mine")
+    (tmp_path / "work").write_text("mine", "utf-8")
     assert main(["start", str(tmp_path / "work"), "--no-launch"]) == 1
     assert "work" in capsys.readouterr().err
-    assert (tmp_path / "work").read_text() == "mine"
+    assert (tmp_path / "work").read_text("utf-8") == "mine"

@@ -1,0 +1,151 @@
+"""The ways in which authors mark an answer: those that are sure, and those that may be one."""
+
+import re
+from collections.abc import Iterator
+
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
+from nbformat import NotebookNode
+
+from helpers.publish.notebooks import tags
+
+Span = tuple[int, int]  # of characters in a cell's source
+
+_WORD = r"(?:answer|solution)s?\b"
+_NUMBER = r"(?:\d[\w.]{0,7}|\(?(?:[a-z]|[ivx]{2,4})\))"
+_TASK = r"(?:problem|exercise|question|task|q(?=\d))"
+_LABEL = rf"(?:(?:(?:{_TASK}|part|ex)\W*(?:[a-z]\b|{_NUMBER})|{_NUMBER})(?!\w)[^\w(]*){{1,3}}"
+_WORKED = re.compile(
+    rf"(?:.{{0,15}}[\d:.)–—-]|\W*{_LABEL}|.*[:(–—])?\W*(?:worked\s+answer|worked\s+solution|model\s+answer)",
+    re.IGNORECASE,
+)
+_LABELLED = re.compile(
+    rf"\W*(?:{_WORD}\W*?(?:(?:to|for|of)\s+)?{_LABEL}|(?={_TASK}){_LABEL}\W*{_WORD})\W*",
+    re.IGNORECASE,
+)
+_SUMMARY = re.compile(
+    rf"\W*(?:(?:click|tap|here|to|for|show|see|reveal|view|hide|the|an?|our|full|model|sample)\W+)*"
+    rf"{_WORD}\W*",
+    re.IGNORECASE,
+)
+_POSSIBLE = re.compile(
+    rf"""^[^\w\n]*(?:{_LABEL})?(?:(?:model|sample|example|suggested|reference|my|our|end)\ )?
+        (?:{_WORD}|ans\b|soln?\b)(?:\ key)?[ \t]*(?:[:.*(\d–—}}-]|(?:to|for)\ {_TASK}|$)
+    | (?:\*\*|^\#+\ .*)(?:worked\ |model\ )answer | \*\*{_WORD}[:.]?\*\*[: ]*$ | \*\*{_WORD}[:.]
+    """,
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+_EMPHASISED = re.compile(r"^[> \t]*(?:(\*\*?|__?)(\w.*?)\1|<(b|strong)>(.*?)</\3>)", re.MULTILINE)
+_REGION_LINE = re.compile(
+    r"^[^\w\n]*(BEGIN|END) (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)\b.*\n?",
+    re.IGNORECASE | re.MULTILINE,
+)
+_CODE_MARK = re.compile(r"#+ *(?:SOLUTION\b|(?i:worked answer)).*")
+TASK = re.compile(rf"[\W\d]*({_TASK}\W*\d[\w.]*\b|{_TASK}(?=\s*(?:[:.*]|$)))", re.IGNORECASE)
+_PARSER = MarkdownIt("commonmark", {"html": False})
+
+
+def names_answer(title: str) -> bool:
+    """ "Worked answer" and "Solution (a)" do. A plain "Solution" may be part of a lesson."""
+    return bool(_WORKED.match(title) or _LABELLED.fullmatch(title))
+
+
+def is_answer_cell(cell: NotebookNode) -> bool:
+    if "solution" in map(str.lower, tags(cell)) or has_broken_region(cell):
+        return True
+    if _REGION_LINE.search(cell.source):
+        return False  # the rest of the cell is the task
+    grading = cell.metadata.get("nbgrader")
+    is_graded = isinstance(grading, dict) and bool(grading.get("solution"))
+    return is_graded or (cell.cell_type == "code" and bool(_CODE_MARK.search(cell.source)))
+
+
+def may_be_answer(cell: NotebookNode, source: str) -> bool:
+    if any(re.search("solution|answer", key, re.I) for key in [*tags(cell), *cell.metadata]):
+        return True
+    if cell.cell_type == "code":
+        source = "\n".join(re.findall("#.*", source))
+    summaries = re.findall(r"<summary\b.*?</summary>", source, re.IGNORECASE | re.DOTALL)
+    text = re.sub(r"</?[a-z][^<>]*>", "\n", source).replace("_", "*")
+    return bool(_POSSIBLE.search(text) or re.search(_WORD, " ".join(summaries), re.IGNORECASE))
+
+
+def has_broken_region(cell: NotebookNode) -> bool:
+    ends = [word.upper() for word in _REGION_LINE.findall(cell.source)]
+    return ends != ["BEGIN", "END"] * (len(ends) // 2)
+
+
+def regions(source: str) -> list[Span]:
+    """From each of nbgrader's BEGIN lines to its END line."""
+    lines = list(_REGION_LINE.finditer(source))
+    return [(begin.start(), end.end()) for begin, end in zip(lines[::2], lines[1::2], strict=False)]
+
+
+def stub(source: str) -> str:
+    """The code that is left for a student to fill in."""
+    for start, end in reversed(regions(source)):
+        margin = source[start:].removesuffix(source[start:].lstrip())
+        source = f"{source[:start]}{margin}...  # your code here\n{source[end:]}"
+    return source.rstrip()
+
+
+def without_marks(source: str) -> str:
+    """An answer, less what only says that it is one."""
+    source = _REGION_LINE.sub("", source)
+    closed = re.fullmatch(
+        r"\s*<details[^>]*>\s*(<summary.*?</summary>)(.*)</details>\s*", source, re.I | re.DOTALL
+    )
+    if closed and re.fullmatch(rf"(?i)worked answer|{_SUMMARY.pattern}", _summary(closed[1])):
+        return closed[2]
+    return re.sub(r"(?i)\A(\*\*|__)worked answer[.:]?\1[.:]?\s*", "", source)
+
+
+def closed_answers(source: str) -> Iterator[Span]:
+    for start, end in _elements(source, "details"):
+        summary = _summary(source[start:end])
+        if names_answer(summary) or _SUMMARY.fullmatch(summary):
+            yield start, end
+
+
+def emphasised_leads(source: str) -> Iterator[tuple[int, str]]:
+    """Where each line that opens in bold or italics starts, and those words."""
+    for lead in _EMPHASISED.finditer(_without_code(source)):
+        yield lead.start(), lead[2] or lead[4]
+
+
+def quoted(source: str) -> list[Span]:
+    """The quotations, list items and closed blocks, whose headings are not the notebook's own."""
+    blocks = _blocks(source, "blockquote_open", "list_item_open")
+    return [*blocks, *_elements(source, "details"), *_elements(source, "blockquote")]
+
+
+def line_starts(source: str) -> list[int]:
+    return [0, *(newline.end() for newline in re.finditer("\n", source)), len(source)]
+
+
+def _summary(block: str) -> str:
+    summary = BeautifulSoup(block, "html.parser").summary
+    return " ".join(summary.get_text().split()) if summary else ""
+
+
+def _elements(source: str, name: str) -> Iterator[Span]:
+    """An HTML parser does not say where an element ends. One never closed ends with the cell."""
+    starts = []
+    for tag in re.finditer(rf"<(/?){name}\b[^>]*>", _without_code(source), re.IGNORECASE):
+        if not tag[1]:
+            starts.append(tag.start())
+        elif starts:
+            yield starts.pop(), tag.end()
+    yield from ((start, len(source)) for start in starts)
+
+
+def _blocks(source: str, *types: str) -> list[Span]:
+    starts, tokens = line_starts(source), _PARSER.parse(source.replace("\r", " "))
+    return [(starts[t.map[0]], starts[t.map[1]]) for t in tokens if t.map and t.type in types]
+
+
+def _without_code(source: str) -> str:
+    """Code and comments are blanked out, so everything else keeps its place."""
+    for start, end in _blocks(source, "fence"):
+        source = source[:start] + " " * (end - start - 1) + source[end - 1 :]
+    return re.sub(r"(`+).*?\1|(?s:<!--.*?-->)", lambda code: " " * len(code[0]), source)
