@@ -6,8 +6,11 @@ from collections.abc import Callable
 
 from markdown_it import MarkdownIt
 
+from helpers.publish.warnings import warn
+
 # Code and escaped dollars come first, so that the dollars in them are passed over.
 _IN_PARAGRAPH = r"(?:\\.|[^\\\n]|\n(?![ \t]*\n))"
+_TEXT = r"\\text\{[^{}\n]*\}"  # which may hold maths of its own
 _CODE_OR_MATHS = re.compile(
     rf"""^[ \t]*(?P<fence>`{{3,}}(?=[^`\n]*$)|~{{3,}}).*?(?:^[ \t]*(?P=fence)|\Z)
     | (?P<ticks>`+)(?:[^\n]|\n(?![ \t]*\n))+?(?P=ticks)
@@ -16,11 +19,13 @@ _CODE_OR_MATHS = re.compile(
     | \\\\\[(?P<bracketed>{_IN_PARAGRAPH}+?)\\\\\]
     | (?P<environment>\\begin\{{(?P<name>\w+\*?)\}}{_IN_PARAGRAPH}+?\\end\{{(?P=name)\}})
     | \\\\\((?P<parenthesised>{_IN_PARAGRAPH}+?)\\\\\)
-    | \$(?P<inline>(?!\$){_IN_PARAGRAPH}+?)\$
+    | \$(?P<inline>(?!\$)(?:{_TEXT}|(?!{_TEXT}){_IN_PARAGRAPH})+?)\$
+    | (?P<stray>\$(?!\d[\d,.]*[kMm]?(?!\w|[,.]\d|[ ]*[\\^=+<>]))  # a lone price is no mistake
+        | \\(?:begin|end)(?=\{{) | (?<![\w:.\\])\\[A-Za-z]{{2,}})
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-_MATHS_GROUPS = ("display", "bracketed", "environment", "parenthesised", "inline")
+_MATHS_GROUPS = ("display", "bracketed", "environment", "parenthesised", "inline", "stray")
 _PLACEHOLDER = re.compile("\ue000([0-9]+)\ue001")  # private-use characters
 _HTML_HEADING = re.compile(r"<h([1-6])\b[^>]*>(.*?)</h\1>", re.IGNORECASE | re.DOTALL)
 _CODE_OR_COMMENT = re.compile(
@@ -49,25 +54,50 @@ def _replace_maths(source: str, replace: Callable[[re.Match, str], str]) -> str:
 
 def to_html(source: str) -> str:
     """HTML in which each formula is a <span class="tex inline"> or "tex display" around its TeX."""
-    formulas: list[tuple[str, str]] = []
+    lifted: list[re.Match] = []
 
     def lift(match: re.Match, kind: str) -> str:
-        if kind == "inline" and re.match(
-            r"\$\d.*[\s-]\$\d", source[match.start() : match.end() + 1], re.S
-        ):
-            raise ValueError(
-                f"{match[0]!r:.60} would be typeset as maths. If these are prices, write \\$."
-            )
-        style = "inline" if kind in ("inline", "parenthesised") else "display"
-        formulas.append((match[0], f'<span class="tex {style}">{html.escape(match[kind])}</span>'))
-        return f"\ue000{len(formulas) - 1}\ue001"
+        lifted.append(match)
+        return f"\ue000{len(lifted) - 1}\ue001"
 
     def restore_as_text(match: re.Match) -> str:
-        return _PLACEHOLDER.sub(lambda m: html.escape(formulas[int(m[1])][0]), match[0])
+        return _PLACEHOLDER.sub(lambda m: html.escape(lifted[int(m[1])][0]), match[0])
 
     rendered = _FULL.render(_replace_maths(source, lift))
-    rendered = re.sub(r"<pre\b.*?</pre>|<[^<>]*>", restore_as_text, rendered, flags=re.DOTALL)
-    return _PLACEHOLDER.sub(lambda match: formulas[int(match[1])][1], rendered)
+    literal = r"<(pre|code|script|style)\b.*?</\1>|<!--.*?-->|<[^<>]*>"
+    rendered = re.sub(literal, restore_as_text, rendered, flags=re.DOTALL)
+    doubts: list[str] = []
+    rendered = _PLACEHOLDER.sub(lambda m: _formula(lifted[int(m[1])], doubts), rendered)
+    if doubts:  # one slip upsets all that follows it, so the first says enough
+        warn(doubts[0])
+    return rendered
+
+
+def _formula(match: re.Match, doubts: list[str]) -> str:
+    kind = next(name for name in _MATHS_GROUPS if match[name])
+    onwards = match.string[match.start() :]
+    excerpt = " ".join(onwards[:40].split())
+    with_next = onwards[: len(match[0]) + 1]
+    if kind == "stray":
+        doubts.append(
+            f"'{excerpt}' is printed as plain text. Is a $ missing, or a \\begin or \\end "
+            "unmatched? For a dollar sign, write \\$."
+        )
+        return html.escape(match[0])
+    if kind == "inline" and re.fullmatch(r"\$\d.*\$\d", with_next, re.DOTALL):
+        doubts.append(f"JupyterLab shows '{excerpt}' as maths. If these are prices, write \\$.")
+        return html.escape(match[0])
+    if kind == "inline" and re.fullmatch(
+        r"\$\S.*[A-Za-z]{2}[,.:]?\s+\$[\w\\]", with_next, re.DOTALL
+    ):
+        doubts.append(f"'{excerpt}' runs on into words. Is a $ missing?")
+    style = "inline" if kind in ("inline", "parenthesised") else "display"
+    return f'<span class="tex {style}">{html.escape(match[kind])}</span>'
+
+
+def stated_size(style: str) -> dict[str, str]:
+    """An image's CSS width and height, as the attributes that outlive its style."""
+    return dict(re.findall(r"(?:^|[;\s])(width|height)\s*:\s*([\d.]+(?:px|%))", style))
 
 
 def without_comments(source: str) -> str:
@@ -79,7 +109,7 @@ def headings(source: str) -> dict[int, tuple[int, str, int]]:
 
     def blank(match: re.Match, kind: str) -> str:
         # A line of "=" in an equation must not underline a heading.
-        return match[0] if kind == "inline" else re.sub(r"[^\n]+", "x", match[0])
+        return match[0] if kind in ("inline", "stray") else re.sub(r"[^\n]+", "x", match[0])
 
     def blank_html(match: re.Match) -> str:
         return match[0] if match[1] else re.sub(r"[^\n]+", "", match[0])

@@ -11,30 +11,63 @@ local function between(before, blocks, after)
   return pandoc.Blocks(pandoc.RawBlock(format, before)) .. blocks .. { pandoc.RawBlock(format, after) }
 end
 
+local OPENING = { ["\\("] = true, ["\\["] = true, ["{"] = true }
+local CLOSING = { ["\\)"] = true, ["\\]"] = true, ["}"] = true }
+
+-- Pandoc writes \big( as a magnified piece of text, in which a symbol's name is just a word.
+local function sized(size, symbol)
+  local side = (OPENING[symbol] or symbol:find("%.l$")) and "opening"
+    or (CLOSING[symbol] or symbol:find("%.r$")) and "closing" or "normal"
+  return ('class("%s", stretch(%s, size: #%d%%))'):format(side, symbol:gsub("^[{}]", "\\%0"), size + 10)
+end
+
+-- What pandoc writes, and what today's typst needs in its place.
+local REPAIRS = {
+  { "#scale%(x: (%d+)%%, y: %d+%%%)%[(\\?.[^%]]-)%]", sized },
+  { "#hide(%b[])", function(body) return "#hide[$" .. body:sub(2, -2) .. "$]" end },
+  { "#h%(0em%)", "thick" }, -- spaces are rounded down to whole ems
+  { '([^"])∥(.-)∥', "%1lr(‖%2‖)" },
+  { 'delim: "||"', 'delim: "‖"' },
+}
+
+local function typst_maths(formula)
+  local source = pandoc.write(pandoc.Pandoc(pandoc.Plain(formula)), "typst", { wrap_text = "none" })
+  if source:sub(1, 1) ~= "$" then return '#panic("pandoc cannot read this formula")' end
+  local names = { sect = "inter", parallel = not formula.text:find("\\parallel") and "‖" }
+  source = source:gsub('([^"]*)("?[^"]*"?)', function(symbols, text)
+    return symbols:gsub("%a+", names):gsub("(%a)%.circle%f[%W]", "%1.o") .. text
+  end)
+  for _, repair in ipairs(REPAIRS) do source = source:gsub(repair[1], repair[2]) end
+  return (source:gsub("%s+$", ""))
+end
+
 local function Span(span)
   local tex = span.attributes.tex
   if not span.classes:includes("tex") then return span.content end
   if not tex or tex == "" then return {} end
   local is_display = span.classes:includes("display")
   local formula = pandoc.Math(is_display and "DisplayMath" or "InlineMath", tex)
-  if not for_print then
-    return is_display and pandoc.Span(formula, { class = "equation" }) or formula
-  end
-  local source = pandoc.write(pandoc.Pandoc(pandoc.Plain(formula)), "typst", { wrap_text = "none" })
-  -- Pandoc makes \big( a magnified picture of a bracket, which typst then spaces as a word.
-  source = source:gsub("#scale%(x: (%d+)%%, y: %d+%%%)%[(\\[()%[%]])%]", function(size, bracket)
-    local side = bracket:find("[(%[]") and "opening" or "closing"
-    return ('class("%s", stretch(%s, size: #%d%%))'):format(side, bracket, size + 10)
-  end)
+  if not for_print then return pandoc.Span(formula, { class = is_display and "equation" or "formula" }) end
   -- A tagged PDF needs a text for every formula, and its TeX is the best that we have.
-  return pandoc.RawInline("typst", ("#formula(%s)[%s];"):format(quoted(tex), (source:gsub("%s+$", ""))))
+  return pandoc.RawInline("typst", ("#formula(%s)[%s];"):format(quoted(tex), typst_maths(formula)))
+end
+
+-- The page is as wide as a JupyterLab cell of about 880 pixels.
+local function length(stated)
+  local number, unit = (stated or ""):match("^%s*(%d+%.?%d*)%s*(%S*)")
+  if not number or tonumber(number) == 0 then return "auto" end
+  return unit == "%" and ("%f%%"):format(number) or ("%fpt"):format(number * 0.53)
 end
 
 local function Image(image)
-  if not for_print then return nil end
-  local pixels = tonumber(((image.attributes.width or ""):gsub("px$", ""))) or 0
+  local width, height = length(image.attributes.width), length(image.attributes.height)
+  if width ~= "auto" or not height:find("pt") then height, image.attributes.height = "auto", nil end
+  if not for_print then
+    if height ~= "auto" then image.attributes.style = ("max-height: %spx"):format(image.attributes.height:match("%d+")) end
+    return pandoc.Span(image, { class = "figure" })
+  end
   local description = quoted(pandoc.utils.stringify(image.caption))
-  return pandoc.RawInline("typst", ("#picture(%s, %s, %f);"):format(quoted(image.src), description, pixels))
+  return pandoc.RawInline("typst", ("#picture(%s, %s, %s, %s);"):format(quoted(image.src), description, width, height))
 end
 
 local function CodeBlock(block)
@@ -47,7 +80,9 @@ end
 
 local function Table(element)
   if not for_print then return pandoc.Div(element, { class = "table" }) end
-  if #element.colspecs > 7 then return between("#fitted[", pandoc.Blocks(element), "]") end
+  -- The template works out the widths.
+  element.colspecs = element.colspecs:map(function(column) return { column[1] } end)
+  return element
 end
 
 local KINDS = { answer = "answer", details = "hint", opened = "opened" }

@@ -1,7 +1,7 @@
 // The look of the PDFs. The fonts named here come with typst.
 
 #let details = json(bytes(sys.inputs.details))
-#let accent = rgb("#0b4f7c")
+#let ink = rgb("#0b4f7c")
 #let muted = luma(90)
 
 #let horizontalrule = line(length: 100%, stroke: 0.4pt + muted)
@@ -9,26 +9,40 @@
 
 // Something too wide for the page is shrunk until it fits.
 #let fitted(body) = layout(page => {
-  let ratio = page.width / calc.max(measure(body).width, 1pt)
-  if ratio < 1 { scale(ratio * 100%, reflow: true, box(width: measure(body).width, body)) } else { body }
+  let (width, height) = measure(body)
+  let ratio = calc.min(page.width / calc.max(width, 1pt), 24cm / calc.max(height, 1pt))
+  if width > page.width { scale(ratio * 100%, reflow: true, box(width: width, body)) } else { body }
+})
+
+// As in a browser, no column is narrower than its longest word. Typst would overprint the next.
+#let tabular(columns: 1, ..rest) = layout(page => {
+  let sized(widths) = table(columns: widths, ..rest)
+  if columns < 2 or measure(sized(columns)).width <= page.width { return sized(columns) }
+  let each = range(columns).map(one => sized(range(columns).map(i => if i == one { auto } else { 0pt })))
+  let most = each.map(column => measure(column).width)
+  let least = each.map(column => measure({ show " ": linebreak(); column }).width)
+  let spare = page.width - least.sum()
+  if spare < 0pt { return fitted(sized(least)) }
+  let share = calc.min(1, spare / calc.max(most.sum() - least.sum(), 1pt))
+  sized(least.zip(most).map(((low, high)) => low + (high - low) * share))
 })
 
 #let formula(tex, body) = {
   set math.equation(alt: tex)
-  show "|": math.class.with("normal") // as in TeX, where only \mid is spaced
+  show regex("[|‖]"): math.class.with("normal") // as in TeX, where only \mid is spaced
   if body.at("block", default: false) { block(width: 100%, above: 0.95em, below: 0.95em, fitted(body)) } else { body }
 }
 
-#let picture(path, description, pixels) = block(width: 100%, breakable: false, layout(page => {
-  let wanted = if pixels > 0 { pixels * 0.53pt } else { measure(image(path, alt: description)).width }
+#let picture(path, description, width, height) = block(width: 100%, breakable: false, layout(page => {
+  let wanted = if type(width) == ratio { page.width * width } else {
+    measure(image(path, alt: description, width: width, height: height)).width
+  }
   let width = calc.min(wanted, page.width)
   let height = measure(image(path, alt: description, width: width)).height
   align(center, image(path, alt: description, width: width * calc.min(1, 20cm / height)))
 }))
 
 #let listing(source, language) = {
-  // A long unbroken word may break anywhere, so that no line runs off the page.
-  show regex("\S{45,}"): word => word.text.clusters().map(box).join()
   set par(justify: false)
   let is-output = language == "output"
   block(
@@ -48,9 +62,9 @@
   inset: (left: 10pt, y: 2pt),
   above: 1.1em,
   below: 1.2em,
-  stroke: (left: 1.6pt + accent),
+  stroke: (left: 1.6pt + ink),
   {
-    block(sticky: true, below: 0.8em, text(fill: accent, weight: "bold", smallcaps(label)))
+    block(sticky: true, below: 0.8em, text(fill: ink, weight: "bold", smallcaps(label)))
     body
   },
 )
@@ -75,9 +89,11 @@
   )
   show raw: set text(font: "DejaVu Sans Mono", size: 8.5pt)
   show raw.where(block: true): set text(size: 7.8pt)
+  // A long unbroken word may break anywhere, so that no line runs off the page.
+  show raw: it => { show regex("\S{45,}"): word => word.text.clusters().map(box).join(); it }
   set raw(theme: "code.tmTheme")
   show link: underline
-  show heading: set text(fill: accent, hyphenate: false)
+  show heading: set text(fill: ink, hyphenate: false)
   show heading: set par(justify: false)
   show heading: set block(above: 1.5em, below: 0.8em)
   show heading.where(level: 1): set text(size: 21pt)
@@ -94,7 +110,7 @@
 
   if details.booklet {
     v(2cm)
-    par(justify: false, text(size: 26pt, weight: "bold", fill: accent, details.course))
+    par(justify: false, text(size: 26pt, weight: "bold", fill: ink, details.course))
     text(size: 15pt, details.edition)
     v(1.5cm)
     show outline.entry.where(level: 1): set block(above: 1.4em)
