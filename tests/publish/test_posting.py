@@ -51,7 +51,7 @@ def test_rebuilding_one_topic_keeps_the_others(tmp_path, capsys):
     assert contents(folder) == whole
     assert listed(folder) == ["c", "a"]
 
-    assert handouts(tmp_path, topic(tmp_path, "b", "![](attachment:gone.png)")) == 1
+    assert handouts(tmp_path, topic(tmp_path, "b", "![](attachment:gone.png)"), "--strict") == 1
     assert contents(folder) == whole
 
     (folder / "c.pdf").unlink()
