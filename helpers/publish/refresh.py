@@ -13,6 +13,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
+from helpers.publish.console import run_command
 from helpers.publish.notebooks import (
     PublishError,
     course_notebooks,
@@ -124,4 +125,5 @@ def main(paths: Sequence[Path]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main([Path(name) for name in sys.argv[1:]] or course_notebooks()))
+    given = [Path(name) for name in sys.argv[1:]] or course_notebooks()
+    sys.exit(run_command("refresh", lambda: main(given)))
