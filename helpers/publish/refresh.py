@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -51,11 +52,23 @@ def execute(notebook: NotebookNode, folder: Path) -> list[float]:
     # reply, and now and then loses that reply and hangs. Slider outputs are not stored anyway.
     client.comm_open_handlers.clear()
     try:
-        client.execute()
+        _execute_in_a_thread(client)
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
         cause = f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else error
         raise ValueError(f"cell {max(starts) + 1}: {cause}".splitlines()[0]) from error
     return seconds
+
+
+def _execute_in_a_thread(client: NotebookClient) -> None:
+    """In the main thread nbclient takes Ctrl-C for itself, and then ends with a traceback."""
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            thread.submit(client.execute).result()
+        except KeyboardInterrupt:
+            client.nb.cells.clear()  # so that no more are started
+            if kernel := getattr(getattr(client.km, "provisioner", None), "process", None):
+                kernel.kill()
+            raise
 
 
 def refresh(path: Path) -> None:
