@@ -1,6 +1,7 @@
 """Rewrites TeX that MathJax accepts into TeX that pandoc converts faithfully."""
 
 import re
+from dataclasses import dataclass
 
 from helpers.publish.warnings import warn
 
@@ -10,7 +11,7 @@ _DEFINITION = re.compile(
     rf"(?:\[[^\]]*\])*\s*{_BRACED}"
 )
 _TEXT = rf"\\(?:text(?!color|style)[a-z]*|mbox)\s*{_BRACED}"
-_TOKEN = re.compile(rf"{_TEXT}|%[^\n]*|\\[A-Za-z]+|\\.|.", re.DOTALL)
+_TOKEN = re.compile(rf"{_TEXT}|%[^\n]*|\\begin\{{[^{{}}]*\}}|\\[A-Za-z]+|\\.|.", re.DOTALL)
 _COLOUR = r"\\(?:(?:text)?color|colorbox)\s*(?:\[\w+\])?\{[^{}]*\}"
 _REWRITES = [
     (r"\\def\s*(\\[A-Za-z]+)\s*(?=\{)", r"\\newcommand{\1}"),
@@ -25,6 +26,8 @@ _SYNONYMS = {
     r"\cr": r"\\",
     r"\newline": r"\\",
     r"\cfrac": r"\dfrac",
+    r"\dbinom": r"\binom",
+    r"\tbinom": r"\binom",
     r"\hbox": r"\mbox",
     r"\&": r"\text{\&}",  # which typst would take for a column
     **dict.fromkeys([r"\nonumber", r"\notag", r"\smash", r"\!"], " "),
@@ -32,40 +35,49 @@ _SYNONYMS = {
 }
 _FONTS = {rf"\{font}": rf"\math{font}" for font in ("rm", "bf", "cal", "it", "sf", "tt")}
 # Typst would leave no gap between the columns of these, or between pairs of aligned columns.
-_PAIRS = re.compile(r"\\begin\{(align[a-z*]*)\}.*?\\end\{\1\}", re.DOTALL)
-_SECOND_TAB = r"(?<!\\)&(?:(?!\\\\|\\begin)[^&])*(?<!\\)&"
-_COLUMNS = re.compile(r"\\begin\{(cases|array|matrix|smallmatrix)\}.*?\\end\{\1\}", re.DOTALL)
+_COLUMNS = re.compile(r"\\begin\{(cases|array|matrix|smallmatrix)")
+
+
+@dataclass
+class _Group:
+    opening: str
+    start: int  # of its current cell
+    owed: str = ""  # closing braces
+    n_tabs: int = 0  # in its current row
 
 
 def _modernised(formula: str) -> str:
     r"""Drops comments, and gives braces to \rm and \over, which act on the rest of their group."""
     parts: list[str] = []
-    groups = [(0, "")]  # where each open group starts, and the braces that it is owed
-    has_lines = False
+    groups, has_lines = [_Group("", 0)], False
     for token in _TOKEN.findall(formula):
+        token, group = _SYNONYMS.get(token, token), groups[-1]
         if token.startswith("%"):
             if parts and parts[-1].isdigit():
                 warn("a % in maths hides the rest of its line. For per cent, write \\%.")
-            continue
-        start, owed = groups[-1]
-        if token in _FONTS:
-            token, groups[-1] = (
-                _FONTS[token] + "{",
-                (start, owed + "}"),
-            )
-        token = _SYNONYMS.get(token, token)
-        if token == r"\over":
-            parts.insert(start, r"\frac{")
-            token, groups[-1] = owed + "}{", (start, "}")
-        elif token in ("{", r"\begin", r"\left"):
-            groups.append((len(parts) + 1, ""))
-        elif token in ("}", r"\end", r"\right") and len(groups) > 1:
-            token = groups.pop()[1] + token
-        elif token in ("&", r"\\"):
-            has_lines |= token != "&" and len(groups) == 1
-            token, groups[-1] = owed + token, (len(parts) + 1, "")
-        parts.append(token)
-    formula = "".join(parts) + groups[0][1]
+        elif token in _FONTS:
+            parts.append(_FONTS[token] + "{")
+            group.owed += "}"
+        elif token == r"\over":
+            parts[group.start :] = [r"\frac{", *parts[group.start :], group.owed, "}{"]
+            group.owed = "}"
+        elif token in ("{", r"\left") or token.startswith(r"\begin"):
+            parts.append(token)
+            groups.append(_Group(token, len(parts)))
+        elif token in ("}", r"\end", r"\right") and group.opening:
+            parts.append(groups.pop().owed + token)
+        elif token == "&":
+            ends_pair = "align" in group.opening and group.n_tabs % 2
+            gap = r"\quad " if ends_pair or _COLUMNS.match(group.opening) else ""
+            parts.append(group.owed + token + gap)
+            groups[-1] = _Group(group.opening, len(parts), n_tabs=group.n_tabs + 1)
+        elif token == r"\\":
+            has_lines |= not group.opening
+            parts.append(group.owed + token)
+            groups[-1] = _Group(group.opening, len(parts))
+        else:
+            parts.append(token)
+    formula = "".join(parts) + groups[0].owed
     return rf"\begin{{gathered}}{formula}\end{{gathered}}" if has_lines else formula
 
 
@@ -81,8 +93,6 @@ class TexRewriter:
             warn("a formula is printed without its colours.")
         if re.search(r"\\hline|\\begin\{array\}\s*\{[^{}]*\|", formula):
             warn("an array is printed without its rules.")
-        formula = _COLUMNS.sub(lambda rows: re.sub(r"(?<!\\)&", r"&\\quad ", rows[0]), formula)
-        formula = _PAIRS.sub(lambda rows: re.sub(_SECOND_TAB, r"\g<0>\\quad ", rows[0]), formula)
         for pattern, replacement in _REWRITES:
             formula = re.sub(pattern, replacement, formula)
         self.macros |= {found[1] or found[2]: found[0] for found in _DEFINITION.finditer(formula)}

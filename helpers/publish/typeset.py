@@ -50,7 +50,7 @@ def _polish_mathml(page: str) -> str:
 
 
 def _polished(mathml: str) -> str:
-    math = ElementTree.fromstring(re.sub(r' xmlns="[^"]*"', "", mathml, count=1))
+    math = ElementTree.fromstring(re.sub(r' xmlns="[^"]*"|[\x00-\x08\x0b-\x1f]', "", mathml))
     tex = math.findtext(".//annotation", "")
     bold_is_upright = not re.search(r"\\(boldsymbol|bm|pmb)\b", tex)  # pandoc slants \mathbf too
     for element in list(math.iter()):
@@ -93,7 +93,8 @@ def _space_functions(row: ElementTree.Element) -> None:
     for index, (left, right) in reversed(list(enumerate(itertools.pairwise(row), start=1))):
         after = _is_function(left) and not _is_spaced(right, "postfix")
         before = _is_function(right) and not _is_spaced(left, "prefix") and left.text != "−"
-        if (after and _nucleus(right).get("form") != "prefix") or before:
+        opens = _nucleus(right).get("form") == "prefix" and right.text != "|"
+        if (after and not opens) or before:
             row.insert(index, ElementTree.Element("mspace", width="0.167em"))
 
 
@@ -145,7 +146,7 @@ class Typesetter:
         """Stands in for each formula and character that cannot be set, and lists them by cell."""
         cells = [BeautifulSoup(block.html, "html.parser") for block in handout.blocks]
         formulas = {str(span) for cell in cells for span in cell.select("span.tex")}
-        characters = {c for cell in cells for c in cell.get_text() if not c.isascii()}
+        characters = {c for cell in cells for c in cell.get_text()} - set(string.printable)
         failed = self._unsettable(sorted(formulas | characters))
         self.missing_characters |= {ord(c): f"[U+{ord(c):04X}]" for c in failed & characters}
         blocks, problems = [], []

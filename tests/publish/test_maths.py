@@ -128,6 +128,7 @@ def test_a_slip_in_the_dollars_gets_one_warning(source, advice):
     [
         (r"x_{\rm a{b}} y", r"x_{\mathrm{ a{b}}} y"),
         (r"\left(\bf x\right) y", r"\left(\mathbf{ x}\right) y"),
+        (r"\begin{align}a&b&c&d\end{align}", r"\begin{align}a&b&\quad c&d\end{align}"),
         (r"1 + {a \over b}", r"1 + {\frac{a }{ b}}"),
         ("a % b }\n+ 5\\% \\text{6%}", "a \n+ 5\\% \\text{6%}"),
         (r"\begin{pmatrix}\it a\cr b\end{pmatrix}", r"\begin{pmatrix}\mathit{ a}\\ b\end{pmatrix}"),

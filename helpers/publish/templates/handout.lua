@@ -89,7 +89,7 @@ local KINDS = { answer = "answer", details = "hint", opened = "opened" }
 
 local function Div(div)
   if div.classes:includes("summary") then return nil end
-  if div.classes:includes("sticky") then return between("#block(sticky: true)[", div.content, "]") end
+  if div.classes:includes("sticky") then return between("#block(sticky: true, width: 100%)[", div.content, "]") end
   local kind = KINDS[div.classes[1]]
   if not kind then
     return div.content:map(function(b) return b.t == "Plain" and pandoc.Para(b.content) or b end)

@@ -30,17 +30,17 @@
 #let formula(tex, body) = {
   set math.equation(alt: tex)
   show regex("[|‖]"): math.class.with("normal") // as in TeX, where only \mid is spaced
-  if body.at("block", default: false) { block(width: 100%, above: 0.95em, below: 0.95em, fitted(body)) } else { body }
+  if body.at("block", default: false) { align(center, block(above: 0.95em, below: 0.95em, fitted(body))) } else { body }
 }
 
-#let picture(path, description, width, height) = block(width: 100%, breakable: false, layout(page => {
-  let wanted = if type(width) == ratio { page.width * width } else {
-    measure(image(path, alt: description, width: width, height: height)).width
-  }
-  let width = calc.min(wanted, page.width)
-  let height = measure(image(path, alt: description, width: width)).height
-  align(center, image(path, alt: description, width: width * calc.min(1, 20cm / height)))
-}))
+// A table measures its cells in no width and in endless width, so neither may upset this.
+#let picture(path, description, width, height) = align(center, block(breakable: false, layout(page => {
+  let sized(..size) = image(path, alt: description, ..size)
+  let room = calc.clamp(page.width.pt(), 1, 465) * 1pt
+  let wanted = if type(width) == ratio { room * width } else { measure(sized(width: width, height: height)).width }
+  let width = calc.min(wanted, room)
+  sized(width: width * calc.min(1, 20cm / measure(sized(width: width)).height))
+})))
 
 #let listing(source, language) = {
   set par(justify: false)
