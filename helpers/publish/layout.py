@@ -76,7 +76,8 @@ def _content(piece: Piece, writer: FragmentWriter, is_sheet: bool, names: statem
     is_slider = any(map(is_widget, cell.outputs)) and not outputs
     is_set_up = is_sheet and not outputs and statements.is_set_up(source)
     is_check = statements.is_check(source, names)
-    if is_slider or is_set_up or is_check or statements.is_placeholder(source):
+    is_placeholder = statements.is_placeholder(source) and not outputs
+    if is_slider or is_set_up or is_check or is_placeholder:
         return ""
     code = statements.printed(source, names)
     if not code.strip() or (is_sheet and "<img" in outputs):
