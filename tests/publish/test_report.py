@@ -212,3 +212,10 @@ def test_replaces_only_its_own_report(report, tmp_path):
 def test_refuses_when_there_is_nothing_to_report(report, name, why):
     with pytest.raises(PublishError, match=why):
         report({name: notebook()})
+
+
+def test_a_question_back_to_the_student_is_read_whole(capsys):
+    check("1.1", 88)
+    result = read_results(notebook(capsys.readouterr().out), "")["Problem 1.1"]
+    assert result.status == "could not be checked"
+    assert result.mistakes == ("Do you mean 88%? Give a number between 0 and 1.",)

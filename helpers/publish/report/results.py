@@ -17,10 +17,14 @@ STATUSES = NO_RESULT, BLANK, UNCHECKED, WRONG, PARTLY, CORRECT = (
     "right so far",
     "correct",
 )
-OPENINGS = {status: status for status in STATUSES[1:]} | {
-    "worth a second look": WRONG,
-    "pass the function itself": UNCHECKED,  # as version 1.0 worded it
-}
+OPENINGS = (
+    {
+        "could not be checked yet": UNCHECKED,
+        "worth a second look": WRONG,
+        "pass the function itself": UNCHECKED,  # as version 1.0 worded it
+    }
+    | {status: status for status in STATUSES[1:]}
+)
 KIND = "(Exercise|Problem|Explore)"
 VERDICT = re.compile(rf"{KIND} ([^\s:]{{1,20}}): ({'|'.join(OPENINGS)})(.*)")
 HEADING = re.compile(rf"# {KIND} ?([^\s:]{{0,20}}): +(.{{1,100}})")
