@@ -13,7 +13,7 @@ from scipy.special import softmax
 from helpers import caveats
 from helpers.errorbars import Estimate, Result
 from helpers.internal.arguments import Array, as_count, check_result_size
-from helpers.internal.beyond import Beyond, look_beyond
+from helpers.internal.beyond import Beyond, just_beyond, look_beyond
 from helpers.internal.calling import Function, LogDensity
 from helpers.internal.proposals import Proposal
 from helpers.internal.rounding import centre, equal_but_for_rounding
@@ -54,6 +54,12 @@ def importance_sample(
     is_outer = log_q < np.quantile(log_q[:1000], 0.1)
     beyond = look_beyond(target, x, q.logpdf, lambda y: q.density.or_zero(y) < log_q.min())
     q_beyond = float(beyond.mass(q.density.or_zero(beyond.points)).sum())
+    if equal_but_for_rounding(log_weights):  # exact, unless the target ends just past the samples
+        edge = just_beyond(x, q.distribution)
+        if not equal_but_for_rounding(
+            np.r_[log_weights[0], target.or_zero(edge) - q.density.or_zero(edge)]
+        ):
+            q_beyond += 1 / S
     return ImportanceResult(x, log_weights, vectorized, is_outer, beyond, q_beyond)
 
 

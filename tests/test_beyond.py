@@ -47,13 +47,16 @@ def test_a_second_mode(distance, is_found):
     assert ("start some chains near x = -" in str(caveat)) == is_found
 
 
-def test_equal_weights_are_exact_only_if_they_stay_equal():
+@pytest.mark.parametrize("proposal", [stats.norm(), stats.uniform(), stats.expon()])
+def test_equal_weights_are_exact_only_if_they_stay_equal(proposal):
     def cut_off(x):
-        return np.where(x < 3, normal(x), -np.inf)
+        return np.where(x < proposal.ppf(0.999), proposal.logpdf(x), -np.inf)
 
-    runs = [importance_sample(cut_off, stats.norm(), 500, rng=k) for k in range(20)]
-    assert any(run.estimate_log_z().std_err == 0 for run in runs)
-    assert all(run.estimate_log_z().caveat for run in runs)
+    runs = [importance_sample(cut_off, proposal, 500, rng=k).estimate_log_z() for k in range(20)]
+    assert any(log_z.std_err == 0 for log_z in runs)
+    assert all(log_z.caveat for log_z in runs)
+    exact = importance_sample(proposal.logpdf, proposal, 500, rng=0).estimate_log_z()
+    assert (exact.std_err, exact.caveat) == (0, None)
 
 
 def raises(x):

@@ -7,11 +7,13 @@ p(y) c^d / f(x) on the y that pass every draw estimate the target's mass out the
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from helpers.internal.arguments import Array
 from helpers.internal.calling import LogDensity
+from helpers.internal.proposals import draw
 
 MARGIN = 0.05  # of the range: the outermost draws stand in for what lies just past them
 MAX_DRAWS = 2**13  # how many are stretched
@@ -63,6 +65,13 @@ def look_beyond(
     x, y = (points.reshape(-1, *draws.shape[1:]) for points in (x, y))
     log_p, log_ratio = target.or_zero(y), np.log(c).sum(axis=1) - log_f(x)
     return Beyond(y, log_share + log_ratio, log_p, (log_p + log_ratio) / np.log(c.max(axis=1)))
+
+
+def just_beyond(draws: Array, distribution: Any) -> Array:
+    """Points in the margin that stretching skips, from a generator that is not the run's."""
+    more = draw(distribution, 4 * MAX_DRAWS, rng=0)
+    is_outside = (more < draws.min(axis=0)) | (more > draws.max(axis=0))
+    return more[is_outside.reshape(len(more), -1).any(axis=1)][:MIN_POINTS]
 
 
 def _stretches(n: int, d: int) -> Iterator[tuple[Array, float]]:
