@@ -14,9 +14,7 @@ from helpers.publish import markdown
 from helpers.publish.closed_blocks import closed_block
 from helpers.publish.notebooks import give_ids, tags
 from helpers.publish.outputs import is_widget
-from helpers.publish.sections import AFTER_PREDICTING, EDITION_LINE, Piece, select
-from helpers.publish.sections import FOLDED as FOLDED
-from helpers.publish.sections import pieces as pieces
+from helpers.publish.sections import AFTER_PREDICTING, EDITION_LINE, FOLDED, Piece, select
 
 EDITIONS = {
     "answers": "**Answers edition.** Click on *Worked answer* under a task to open it.",

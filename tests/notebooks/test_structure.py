@@ -8,8 +8,8 @@ import symtable
 
 import pytest
 
-from helpers.publish.editions import FOLDED, pieces
 from helpers.publish.notebooks import read_notebook, tags
+from helpers.publish.sections import FOLDED, pieces
 from tests.notebooks.running import NOTEBOOKS
 
 
