@@ -1,6 +1,7 @@
 """What a check says of each kind of slip, whichever exercise it is made in."""
 
 import itertools
+import math
 import threading
 
 import numpy as np
@@ -183,3 +184,20 @@ def test_checks_work_where_threads_cannot_start(monkeypatch):
 )
 def test_an_ignored_argument_is_named_only_when_it_is_the_cause(exercise, function, words):
     assert words in said(exercise, function)
+
+
+@pytest.mark.parametrize(
+    ("solution", "case"),
+    [
+        (lambda x, how: getattr(np, how)(x), Case(x=np.array([1.0, 4]), how="mean")),
+        (lambda x, rows: x[rows], Case(x=np.array([1.0, 4, 9]), rows=np.array([2, 0]))),
+        (lambda x, k: x[k], Case(x=np.array([1.0, 4, 9]), k=1)),
+        (lambda x: 1 / (math.exp(x) - 1), Case(x=30.0)),
+        (lambda x: 2 * x, Case(x=3.0, if_failed="Is it doubled?")),
+    ],
+    ids=["text", "indices", "an index", "overflow", "only extreme cases"],
+)
+def test_a_lecturers_exercise_may_have_any_inputs(solution, case):
+    entry = Exact(solution, mistakes={}, cases=[case])
+    assert mark(entry, solution).passed
+    assert not mark(entry, lambda *inputs: solution(*inputs) + 1).passed

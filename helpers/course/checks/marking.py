@@ -182,11 +182,11 @@ def _failure(function: Callable, trials: list[Trial], ignored: str) -> Verdict:
 def _ignored(exercise: Exercise, function: Callable, trials: list[Trial], seed: int) -> str:
     """Change one input at a time, and see whether the result does."""
     # A result that is empty, or all 0, 1 or NaN, ignores its inputs for some other reason.
-    if any(t.call.error or _is_trivial(t.call.result) for t in trials[-1:]):
+    if not trials or trials[-1].call.error or _is_trivial(trials[-1].call.result):
         return ""
     names = []
     for place, (name, value) in enumerate(trials[0].case.inputs.items()):
-        if value is RNG or callable(value):
+        if not isinstance(value, int | float | np.ndarray):
             continue
         outcomes = []
         for trial in trials:

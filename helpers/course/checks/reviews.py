@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -57,7 +57,7 @@ class Exact(Exercise):
         return Evidence(
             found,
             values,
-            {nudge: [_tried(case, f) for f in wrong] for nudge, wrong in self.mistakes.items()},
+            {nudge: [_tried(f, inputs) for f in wrong] for nudge, wrong in self.mistakes.items()},
             {fact: fits and test(found, *inputs) for fact, test in self.symptoms.items()},
             {f"len({k})": len(v) for k, v in case.inputs.items() if np.ndim(v)},
             case.run(self.terms),
@@ -65,7 +65,8 @@ class Exact(Exercise):
         )
 
     def should_change(self, case: Case, changed: Sequence[Any]) -> bool:
-        return not matches(self.solutions[0](*changed), case.run(self.solutions[0]))
+        after = _tried(self.solutions[0], changed)
+        return after is not None and not matches(after, case.run(self.solutions[0]))
 
 
 def _misreadings(solution: Callable, names: list[str]) -> Iterator[tuple[str, Callable]]:
@@ -83,10 +84,10 @@ def _misreadings(solution: Callable, names: list[str]) -> Iterator[tuple[str, Ca
         yield f"`{names[i]}` and `{names[j]}` swapped.", swapped(i, j)
 
 
-def _tried(case: Case, wrong: Callable) -> Any:
+def _tried(function: Callable, inputs: Iterable[Any]) -> Any:
     try:
-        return case.run(wrong)
-    except (TypeError, ValueError, AttributeError, IndexError):  # it makes no sense on this case
+        return function(*inputs)
+    except Exception:  # it makes no sense on these inputs
         return None
 
 
