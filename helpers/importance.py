@@ -52,14 +52,7 @@ def importance_sample(
             "landed where log_target is finite. Move the proposal onto the target, or widen it."
         )
     is_outer = log_q < np.quantile(log_q[:1000], 0.1)
-    beyond = look_beyond(target, x, q.logpdf, lambda y: q.density.or_zero(y) < log_q.min())
-    q_beyond = float(beyond.mass(q.density.or_zero(beyond.points)).sum())
-    if equal_but_for_rounding(log_weights):  # exact, unless the target ends just past the samples
-        edge = just_beyond(x, q.distribution)
-        if not equal_but_for_rounding(
-            np.r_[log_weights[0], target.or_zero(edge) - q.density.or_zero(edge)]
-        ):
-            q_beyond += 1 / S
+    beyond, q_beyond = _look(target, q, x, log_q, log_weights)
     return ImportanceResult(x, log_weights, vectorized, is_outer, beyond, q_beyond)
 
 
@@ -137,3 +130,18 @@ class ImportanceResult(Result):
             f"Importance sampling: {n:,} samples, "
             f"effective sample size {effective:,.0f} ({effective / n:.1%})"
         )
+
+
+def _look(
+    target: LogDensity, q: Proposal, x: Array, log_q: Array, log_weights: Array
+) -> tuple[Beyond, float]:
+    """What lies beyond the samples, and the proposal's own mass there."""
+    lowest = log_q.min()
+    beyond = look_beyond(target, x, q.logpdf, lambda y: q.density.or_zero(y) < lowest)
+    q_beyond = float(beyond.mass(q.density.or_zero(beyond.points)).sum())
+    if equal_but_for_rounding(log_weights):  # exact, unless the target ends just past the samples
+        edge = just_beyond(x, q.distribution)
+        at_edge = target.or_zero(edge) - q.density.or_zero(edge)
+        if not equal_but_for_rounding(np.append(at_edge, log_weights[0])):
+            q_beyond += 1 / len(x)
+    return beyond, q_beyond

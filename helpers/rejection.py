@@ -13,6 +13,7 @@ from helpers.errorbars import Estimate, Result, independent_mean
 from helpers.internal.arguments import Array, as_count, as_number, check_result_size
 from helpers.internal.calling import Function, LogDensity
 from helpers.internal.proposals import BATCH_SIZE, Proposal
+from helpers.internal.rounding import touching_tolerance
 
 
 def propose_and_test(
@@ -139,8 +140,7 @@ def _goal(n_samples: Any, n_proposals: Any, max_proposals: Any) -> tuple[int | N
 
 def _check_envelope(x: Array, log_ratio: Array, log_c: float) -> None:
     worst = log_ratio.argmax()
-    rounding = 1e-9 + 1e-13 * abs(log_c)  # an envelope may touch the target
-    if log_ratio[worst] > log_c + rounding:
+    if log_ratio[worst] > log_c + touching_tolerance(log_c):
         raise ValueError(
             f"The envelope is below the target at x = {x[worst]}, so the samples would be wrong: "
             f"log_bound is {log_c:.12g}, and must be at least {log_ratio[worst]:.12g}. If no "

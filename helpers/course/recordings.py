@@ -9,6 +9,7 @@ from helpers.course.scenes import Scene, find_scene
 from helpers.internal.arguments import Array, as_count, as_finite, as_number
 from helpers.internal.calling import Function, LogDensity
 from helpers.internal.proposals import Proposal, draw
+from helpers.internal.rounding import touching_tolerance
 
 MAX_STEPS = 5000  # every frame redraws all the earlier steps
 
@@ -83,7 +84,7 @@ def record_rejection(
     x, u = q.draw(n), rng.random(n)
     log_envelope = log_c + q.logpdf(x)
     log_ratio = target(x) - log_envelope
-    if log_ratio.max() > 1e-9 + 1e-13 * abs(log_c):  # an envelope may touch the target
+    if log_ratio.max() > touching_tolerance(log_c):
         raise ValueError(
             f"The envelope is below the target at x = {x[log_ratio.argmax()]:.4g}, so the samples "
             f"would be wrong: log_c must be at least {log_c + log_ratio.max():.12g}."

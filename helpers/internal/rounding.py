@@ -36,6 +36,11 @@ def equal_but_for_rounding(logs: Array) -> bool:
     return bool(np.ptp(logs) < 1e-11 + 1e-14 * abs(logs.max()))
 
 
+def touching_tolerance(log_c: float) -> float:
+    """An envelope may touch its target, and rounding can then put it this far below, in logs."""
+    return 1e-9 + 1e-13 * abs(log_c)
+
+
 def format_pair(value: float, std_err: float, digits: int) -> str:
     if std_err < 0:
         raise ValueError(f"std_err cannot be negative, but it is {std_err}.")
