@@ -2,8 +2,9 @@
 
 import html
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -74,7 +75,10 @@ def values_and_errors(repeats: Sequence[Estimate]) -> Array:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Show a table. An estimate with a caveat is starred, and its caveat follows."""
+    """Show a table. An estimate with a caveat is starred, and its caveat follows.
+
+    An estimate of several quantities takes a line for each.
+    """
     notes: list[str] = []
 
     def text(entry: Any, row_name: Any) -> str:
@@ -86,11 +90,30 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
             return "-"
         return f"{entry:.{4 if abs(entry) < 1 else 6}g}" if isinstance(entry, float) else str(entry)
 
-    lines = [list(map(str, header)), *([text(entry, row[0]) for entry in row] for row in rows)]
+    body = [line for row in rows for line in _lines(row)]
+    lines = [list(map(str, header)), *([text(entry, name) for entry in row] for name, row in body)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     ruled = [lines[0], ["-" * width for width in widths], *lines[1:]]
     plain = ["   ".join(map(str.ljust, line, widths)).rstrip() for line in ruled]
     show({"text/html": _html_table(lines, notes), "text/plain": "\n".join(plain + notes)})
+
+
+def _lines(row: Sequence[Any]) -> Iterator[tuple[str, Sequence[Any]]]:
+    """A row's lines, with their names: one, or one for each entry of its vector estimates."""
+    shapes = [np.shape(cell.value) if isinstance(cell, Estimate) else () for cell in row]
+    if not any(shapes):
+        yield str(row[0]), row
+        return
+    places = [list(np.ndindex(shape)) for shape in shapes]
+    columns = [
+        [cell[k] for k in indices] if shape else [cell]
+        for cell, shape, indices in zip(row, shapes, places, strict=True)
+    ]
+    label = "entry" if isinstance(row[0], Estimate) else row[0]
+    longest = max(places, key=len)
+    for k, line in zip(longest, zip_longest(*columns, fillvalue=""), strict=True):
+        name = f"{label} {list(k)}" if k else str(label)
+        yield name, line if isinstance(row[0], Estimate) else (name, *line[1:])
 
 
 def _html_table(lines: list[list[str]], notes: list[str]) -> str:

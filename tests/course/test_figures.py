@@ -219,3 +219,15 @@ def test_a_density_is_shown_where_the_samples_missed_it(draw):
 def test_what_cannot_be_drawn_is_refused(draw, name, arguments, message):
     with pytest.raises(ValueError, match=message):
         draw(name, *arguments)
+
+
+def test_an_envelope_that_is_too_low_is_marked_where_the_target_pokes_through(draw):
+    q, touching = stats.norm(0, 2), np.log(2)
+    envelopes = {"valid": (q, touching), "low": (q, touching - 3 / 8)}  # too low for |x| < 1
+    valid, low = draw("under_envelope", stats.norm.logpdf, envelopes, 0).axes
+    assert "target above envelope" not in valid.get_legend_handles_labels()[1]
+    assert "Not valid" not in valid.get_title("left")
+    assert "Not valid" in low.get_title("left")
+    (shaded,) = (c for c in low.collections if c.get_label() == "target above envelope")
+    x = shaded.get_paths()[0].vertices[:, 0]
+    assert [x.min(), x.max()] == pytest.approx([-1, 1], abs=0.05)

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from helpers import Estimate
+from helpers import Estimate, estimate_mean
 from helpers.course import coverage, reports, table
 
 ROWS = [["a <b> & c", Estimate(0.5287, 0.0284, "Too few <samples>.")], ["plain", 1.5e-7]]
@@ -77,3 +77,20 @@ def test_outside_ipython_a_table_is_printed_whole(capsys):
         "plain       1.5e-07",
         "* a <b> & c: Too few <samples>.",
     ]
+
+
+def test_a_vector_estimate_takes_a_line_for_each_entry_with_its_own_caveat(capsys):
+    both = estimate_mean(np.column_stack([np.random.default_rng(0).random(400), np.eye(400)[0]]))
+    table(["method", "mean", "n"], [["mine", both, 400], ["exact", 0.5, None]])
+    _, _, first, second, exact, note = capsys.readouterr().out.splitlines()
+    assert first.split() == ["mine", "[0]", *str(both[0]).split(), "400"]
+    assert second.split() == ["mine", "[1]", "0.0025", "±", "0.0025", "*"]
+    assert exact.split() == ["exact", "0.5", "-"]
+    assert note == f"* mine [1]: {both[1].caveat}"
+
+
+@pytest.mark.parametrize("label", [[], ["mine"]])
+def test_a_row_may_hold_estimates_of_different_shapes(label, capsys):
+    row = [*label, *(Estimate(np.ones(shape), np.ones(shape)) for shape in [(2, 2), 3, 1])]
+    table("abcd"[: len(row)], [row])
+    assert [line.count("±") for line in capsys.readouterr().out.splitlines()[2:]] == [3, 2, 2, 1]

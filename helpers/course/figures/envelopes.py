@@ -20,6 +20,7 @@ from helpers.course.figures.style import (
 )
 from helpers.errorbars import Estimate
 from helpers.internal.arguments import Array, as_finite
+from helpers.internal.rounding import touching_tolerance
 
 
 def tail_of_normal(tail: Tail) -> None:
@@ -38,7 +39,7 @@ def under_envelope(
 ) -> None:
     """A panel of proposals at random heights for each {title: (proposal, log c)}.
 
-    `tail` is a log target, or anything that has one.
+    `tail` is a log target, or anything that has one. Where it pokes through an envelope is shaded.
     """
     log_target = getattr(tail, "log_target", tail)
     rng = np.random.default_rng(rng)
@@ -64,6 +65,22 @@ def under_envelope(
             axes.vlines(x[kept], -0.13, -0.05, color=ESTIMATE["color"], linewidth=0.5)
             axes.set(xlabel="x", ylabel="height (top of envelope = 1)", yticks=[0, 0.5, 1])
             axes.set(title=f"{title}: kept {kept.sum()} of {n_proposals}", xlim=grid[[0, -1]])
+            _mark_breaches(axes, np.union1d(grid, x), log_target, q, log_c, log_top)
+
+
+def _mark_breaches(
+    axes: Any, x: Array, log_target: Any, q: Any, log_c: float, log_top: float
+) -> None:
+    """Shade where the target is above c q(x), and say so in the title."""
+    log_p, log_envelope = log_target(x), log_c + q.logpdf(x)
+    above = log_p > log_envelope + touching_tolerance(log_c)
+    if above.any():
+        low, high = np.exp(log_envelope - log_top), np.exp(log_p - log_top)
+        color, label = FAILURE["color"], "target above envelope"
+        axes.fill_between(x, low, high, where=above, color=color, alpha=0.45, label=label)
+        # A breach far out in a tail is too thin to see, so the curve itself changes colour.
+        axes.plot(x, np.where(above, high, np.nan), color=color, linewidth=3, zorder=3.5)
+        axes.set(title=f"{axes.get_title('left')}\nNot valid: the target pokes through")
 
 
 def samples_and_density(samples: ArrayLike, tail: Any = None) -> None:
