@@ -4,10 +4,11 @@ import math
 import time
 import tracemalloc
 from dataclasses import replace
+from functools import partial
 
 import emcee
 import numpy as np
-from scipy import special, stats
+from scipy import integrate, special, stats
 
 from helpers import ess, fit_laplace, importance_sample, metropolis, rejection_sample
 from helpers.course.examples import Tail
@@ -141,6 +142,43 @@ def effective_samples_per_second(log_joint, d=8, n_evaluations=320_000):
         yield name, np.median([min(map(ess, np.moveaxis(s, -1, 0))) / t for t, s in runs])
 
 
+def decay():
+    """The posterior of a log rate. Each point solves an ODE, which is stiff at large rates."""
+    times = np.linspace(0.5, 4, 8)
+
+    def solve(log_rate):
+        rate = math.exp(log_rate)
+        solution = integrate.solve_ivp(
+            lambda t, y: rate * (np.cos(t) - y), (0, 4), [0], t_eval=times
+        )
+        return solution.y[0]
+
+    data = solve(0) + 0.2 * np.random.default_rng(0).normal(size=len(times))
+    return lambda u: -np.sum((solve(u) - data) ** 2) / (2 * 0.2**2) - u * u / 2
+
+
+def costly_likelihood():
+    log_joint, options = decay(), {"vectorized": False, "rng": 0}
+    samplers = {
+        "Importance, 500 samples": partial(importance_sample, log_joint, stats.norm(0, 0.7), 500),
+        "Metropolis, 2 × 250": partial(metropolis, log_joint, 0, 250, 0.8, n_chains=2),
+    }
+    print("\n| An ODE for each point | `look_beyond=False` | Default | The look's share |")
+    print("|---|--:|--:|--:|")
+    for name, sampler in samplers.items():
+        bare, full = (timed(partial(sampler, look_beyond=b, **options))[0] for b in (False, True))
+        print(f"| {name} | {1e3 * bare:,.0f} ms | {1e3 * full:,.0f} ms | {1 - bare / full:.0%} |")
+
+
+def quantile_growth():
+    small, large = (
+        min(timed(replace(result).quantile, 0.9)[0] for _ in range(3))
+        for result in map(importance, (MILLION, 10 * MILLION))
+    )
+    print("\n| `quantile` | 1,000,000 draws | 10,000,000 draws | Growth |\n|---|--:|--:|--:|")
+    print(f"| Importance | {1e3 * small:,.0f} ms | {1e3 * large:,.0f} ms | {large / small:.1f}× |")
+
+
 def main():
     print("| Correlated regression | Effective samples a second |\n|---|--:|")
     for name, rate in effective_samples_per_second(regression()):
@@ -165,6 +203,9 @@ def main():
                 f"| {1e3 * estimating:,.0f} ms | {peaks[1]:.2f}× |",
                 flush=True,
             )
+
+    quantile_growth()
+    costly_likelihood()
 
 
 if __name__ == "__main__":
