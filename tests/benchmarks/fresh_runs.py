@@ -1,155 +1,189 @@
 """Runs written after the caveat rules were tuned, by a model that had not seen the rules."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import integrate, special, stats
 
-from helpers import fit_laplace, importance_sample, metropolis
-from tests.benchmarks.run import Run
+from helpers import fit_laplace
+from tests.benchmarks.more_runs import walked, weighted
 
-COUNTS = np.array([12, 7, 20, 5])
-EFFECTS = np.array([28, 8, -3, 7, -1, 1, 18, 12])  # the eight schools
-VARIANCES = np.array([15, 10, 16, 11, 9, 11, 10, 18]) ** 2
-
-
-def weighted(name, log_target, proposal, truth=None, g=None, n=4000, **asked):
-    def sample(rng):
-        return importance_sample(log_target, proposal, n, rng=rng)
-
-    return Run(f"Importance, {name}, S = {n:,}", sample, truth, g, repeats=1000, **asked)
+DOSES, DEATHS = np.array([[-0.86, -0.3, -0.05, 0.73], [0, 1, 3, 5]])  # five animals at each
+ACCIDENTS = np.array([4, 5, 4, 1, 3, 4, 2, 5, 3, 2, 3, 1, 2, 0, 1, 2, 0, 1, 1, 0])
+FLASHES = np.array([-4.2, -3.7, 3.4, 4.4])
+AR_COV = 0.9 ** abs(np.arange(4) - np.arange(4)[:, None])
+AR_PRECISION = np.linalg.inv(AR_COV)
 
 
-def walked(name, log_target, start, step, truth, g=None, n=1500, q=None):
-    def sample(rng):
-        return metropolis(log_target, start, n, step, rng=rng)
-
-    steps = f"step {step:g}" if np.isscalar(step) else "steps from the Laplace fit"
-    return Run(f"Metropolis, {name}, 8 × {n:,}, {steps}", sample, truth, g, repeats=300, q=q)
+def shaped(name, log_target, start, cov, truth, g, **options):
+    run = walked(name, log_target, start, stats.multivariate_normal(cov=cov), truth, g, **options)
+    return replace(run, name=run.name.replace("from the Laplace fit", "shaped by a covariance"))
 
 
-def average(g, density, low, high):
-    total = integrate.quad(lambda x: g(x) * density(x), low, high, epsabs=0)[0]
-    return total / integrate.quad(density, low, high, epsabs=0)[0]
+def column(k):
+    return lambda w: w[:, k]
 
 
-def positive(log_density):
-    return lambda x: np.where(x > 0, log_density(abs(x)), -np.inf)
+def area(f, low, high):
+    return integrate.quad(f, low, high, epsabs=0, limit=200)[0]
 
 
-def beta(a, b):
-    return positive(
-        lambda x: np.where(x < 1, np.log(x ** (a - 1) * abs(1 - x) ** (b - 1)), -np.inf)
+def bioassay(w):  # a logistic regression, with N(0, 2²) and N(0, 10²) priors
+    odds = w[:, :1] + w[:, 1:] * DOSES
+    log_prior = -(w[:, 0] ** 2) / 8 - w[:, 1] ** 2 / 200
+    return log_prior + odds @ DEATHS - 5 * np.logaddexp(0, odds).sum(axis=1)
+
+
+def bioassay_truths():  # log Z and the mean slope, by the trapezoid rule
+    grid = np.mgrid[-12:12:0.1, -20:70:0.2].reshape(2, -1).T
+    density = np.exp(bioassay(grid))
+    return np.log(density.sum() * 0.1 * 0.2), density @ grid[:, 1] / density.sum()
+
+
+def change_point(k):  # k years at one Poisson rate and the rest at another; Exp(1) priors
+    years = np.clip(k, 1, 19)
+    before = ACCIDENTS.cumsum()[years - 1] + 1
+    after = ACCIDENTS.sum() + 2 - before
+    log_p = special.gammaln(before) + special.gammaln(after)
+    return np.where(
+        k == years, log_p - before * np.log(years + 1) - after * np.log(21 - years), -np.inf
     )
 
 
-def first(w):
-    return w[:, 0]
+def tanks(n):  # five serial numbers, the largest 60, and a flat prior: the mean is 59 × 4 / 3
+    m = np.maximum(n, 60)
+    return np.where(n >= 60, special.gammaln(m - 4) - special.gammaln(m + 1), -np.inf)
 
 
-def gumbel(x):
-    return -x - np.exp(-x)
+def hemisphere(w):
+    return np.where(((w * w).sum(axis=1) < 1) & (w[:, 2] > 0), 0.0, -np.inf)
 
 
-def logistics(w):
-    return -2 * np.logaddexp(w / 2, -w / 2).sum(axis=1)
+def chi(df):
+    return lambda x: np.where(x > 0, special.xlogy(df - 1, abs(x)) - x * x / 2, -np.inf)
 
 
-def log_odds(w):  # a Dirichlet(COUNTS), as log odds against the last category
-    return w @ COUNTS[:3] - COUNTS.sum() * np.log1p(np.exp(w).sum(axis=1))
+def chi_squared_1(x):
+    return np.where(x > 0, -np.log(abs(x)) / 2 - x / 2, -np.inf)
 
 
-def ring(w):
-    return -(((np.hypot(w[:, 0], w[:, 1]) - 3) / 0.2) ** 2) / 2
+def voigt(x):  # a N(0, 1) prior, and one Cauchy observation at 1.5
+    return -x * x / 2 - np.log1p((x - 1.5) ** 2) - np.log(np.pi * np.sqrt(2 * np.pi))
 
 
-def wells(x):
-    return -4 * (x * x - 1) ** 2 + 0.7 * x
+def measurements(n):  # μ and log σ, flat priors, after n values of mean 0 and variance 1
+    return lambda w: -n * w[:, 1] - (n - 1 + n * w[:, 0] ** 2) * np.exp(-2 * w[:, 1]) / 2
 
 
-def three_modes(x):  # unit logistics: 0.7 at 0, 0.2 at 14 and 0.1 at -20
-    return np.log(np.cosh((x[:, None] - [0, 14, -20]) / 2) ** -2 @ [0.7, 0.2, 0.1] / 4)
+def autoregression(w):
+    return -((w @ AR_PRECISION) * w).sum(axis=1) / 2
 
 
-def product(w):  # 60 successes in 200 trials with chance ab, and uniform priors
-    p = w[:, 0] * w[:, 1]
-    inside = ((w > 0) & (w < 1)).all(axis=1)
-    return np.where(inside, 60 * np.log(abs(p)) + 140 * np.log(abs(1 - p)), -np.inf)
+def skewed(x):
+    return -x * x / 2 + special.log_ndtr(4 * x)
 
 
-def schools(w):  # w is τ, μ and the effects; τ is half-normal with scale 10, and μ is flat
-    tau, mu, theta = abs(w[:, :1]), w[:, 1:2], w[:, 2:]
-    squares = (((theta - mu) / tau) ** 2 + (EFFECTS - theta) ** 2 / VARIANCES).sum(axis=1)
-    return np.where(w[:, 0] > 0, -squares / 2 - 8 * np.log(tau[:, 0]) - w[:, 0] ** 2 / 200, -np.inf)
+def spectral_line(x):  # 0.95 Laplace(0, 1) + 0.05 Laplace(2, 0.002)
+    return np.logaddexp(np.log(0.475) - abs(x), np.log(12.5) - 500 * abs(x - 2))
 
 
-def schools_marginal(tau):
-    p = 1 / (VARIANCES + tau**2)
-    squares = p @ (EFFECTS - p @ EFFECTS / p.sum()) ** 2
-    return np.sqrt(p.prod() / p.sum()) * np.exp(-squares / 2 - tau**2 / 200)
+def early_failures(x):  # lifetimes: 0.9 of mean 1, and 0.1 of mean 0.0005
+    return np.where(x > 0, np.logaddexp(np.log(0.9) - x, np.log(200) - 2000 * x), -np.inf)
 
 
-weibull = positive(lambda x: -np.log(x) / 2 - np.sqrt(x))
-wald = positive(lambda x: -1.5 * np.log(x) - (x - 1) ** 2 / (2 * x))
-log_logistic = positive(lambda x: 1.5 * np.log(x) - 2 * np.log1p(x**2.5))
+def kumaraswamy(x):  # a = 2 and b = 0.4, so it is unbounded at 1
+    return np.where((x > 0) & (x < 1), np.log(abs(x)) - 0.6 * np.log(abs(1 - x * x)), -np.inf)
 
-ODDS_FIT = fit_laplace(log_odds, np.zeros(3))
-FIT_5, FIT_10 = (fit_laplace(logistics, np.zeros(d)) for d in (5, 10))
-MODE_FIT = fit_laplace(three_modes, 0.0)
-ODDS_LOG_Z = special.gammaln(COUNTS).sum() - special.gammaln(COUNTS.sum())
-ODDS_MEAN = special.digamma(COUNTS[0]) - special.digamma(COUNTS[3])
-WELLS_MEAN = average(lambda x: x, lambda x: np.exp(wells(x)), -4, 4)
-SCHOOLS_TAU = average(lambda tau: tau, schools_marginal, 0, 100)
-PRODUCT_MEAN = (140 + 1) / 202 / (special.digamma(202) - special.digamma(61))
-UNIFORM = stats.uniform()
+
+def lomax(x):  # shape 2.2, so the mean is 1 / 1.2
+    return np.where(x > 0, -3.2 * np.log1p(abs(x)), -np.inf)
+
+
+def shrinkage(w):  # log τ and four effects N(0, τ²), where τ is Exp(1)
+    return -3 * w[:, 0] - np.exp(w[:, 0]) - (w[:, 1:] ** 2).sum(axis=1) * np.exp(-2 * w[:, 0]) / 2
+
+
+def wave(w):  # x ~ N(0, 1.5²) and y ~ N(2 sin x, 0.15²)
+    return -(w[:, 0] ** 2) / 4.5 - (w[:, 1] - 2 * np.sin(w[:, 0])) ** 2 / 0.045
+
+
+def lighthouse(x):  # a Cauchy location, with scale 0.3 and a flat prior
+    return -np.log(0.09 + np.subtract.outer(x, FLASHES) ** 2).sum(axis=-1)
+
+
+def two_clusters(w):  # 0.75 N((0, 0), I) + 0.25 N((4, 3), 0.4² I)
+    near = np.log(0.75) - (w * w).sum(axis=1) / 2
+    return np.logaddexp(near, np.log(0.25 / 0.16) - ((w - [4, 3]) ** 2).sum(axis=1) / 0.32)
+
+
+BIOASSAY_FIT = fit_laplace(bioassay, [0, 5])
+BIOASSAY_LOG_Z, SLOPE = bioassay_truths()
+YEARS = np.arange(1, 20)
+CHANGE = special.softmax(change_point(YEARS)) @ YEARS
+LIGHT = area(lambda x: np.exp(lighthouse(x)), -np.inf, np.inf)
+EAST = area(lambda x: np.exp(lighthouse(x)), 0, np.inf) / LIGHT
+KUMARASWAMY_MEAN = 0.4 * special.beta(1.5, 0.4)
+CLAIMS = stats.nbinom(5, 0.4)
+WAVE_COV = [[2.25, 1.46], [1.46, 2.0]]  # about the target's own
 
 # fmt: off
 RUNS = {
     "Fresh healthy": [
-        weighted("a coin after 7 heads in 20, from the prior", beta(8, 14), UNIFORM, 8 / 22),
-        weighted("a Dirichlet's log odds from the t₄ fit: log Z", log_odds, ODDS_FIT.student_t(4),
-                 log_z=ODDS_LOG_Z),
-        weighted("a Gumbel from a wide logistic: 90% point", gumbel, stats.logistic(0.5, 1.5),
-                 stats.gumbel_r.ppf(0.9), q=0.9),
-        weighted("E[cos x] of a von Mises from a uniform", lambda x: 2 * np.cos(x),
-                 stats.uniform(-np.pi, 2 * np.pi), special.i1(2) / special.i0(2), np.cos, n=1000),
-        weighted("5 logistics from the t₄ fit: log Z", logistics, FIT_5.student_t(4), log_z=0),
-        walked("a coin after 7 heads in 20", beta(8, 14), 0.5, 0.25, 8 / 22),
-        walked("median of a Gumbel", gumbel, 0, 2.5, -np.log(np.log(2)), n=2000, q=0.5),
-        walked("a Dirichlet's log odds", log_odds, np.zeros(3), ODDS_FIT, ODDS_MEAN, first),
-        walked("E[x²] of exp(−x⁴)", lambda x: -(x**4), 0, 1.5,
-               special.gamma(0.75) / special.gamma(0.25), np.square, n=2000),
-        walked("P(x > 0) of 2 logistics", logistics, [1, -1], 3, 0.5, lambda w: w[:, 0] > 0),
+        weighted("a bioassay from the t₄ fit: log Z", bioassay, BIOASSAY_FIT.student_t(4),
+                 log_z=BIOASSAY_LOG_Z),
+        weighted("a change point from the uniform prior", change_point, stats.randint(1, 20),
+                 CHANGE),
+        weighted("centroid of a hemisphere from a box", hemisphere,
+                 stats.uniform([-1, -1, 0], [2, 2, 1]), 3 / 8, column(2)),
+        weighted("75% point of a negative binomial from a geometric", CLAIMS.logpmf,
+                 stats.geom(0.12, loc=-1), CLAIMS.ppf(0.75), q=0.75),
+        weighted("90% point of a Rayleigh from an exponential", chi(2), stats.expon(0, 1.3),
+                 stats.rayleigh.ppf(0.9), q=0.9),
+        weighted("one Cauchy datum from the normal prior: log Z", voigt, stats.norm(),
+                 log_z=np.log(special.voigt_profile(1.5, 1, 1)), n=2000),
+        weighted("χ²(1) from Gamma(0.5) of scale 3", chi_squared_1, stats.gamma(0.5, scale=3), 1),
+        walked("slope of a bioassay", bioassay, [0, 5], BIOASSAY_FIT, SLOPE, column(1)),
+        walked("σ² after 25 measurements", measurements(25), [0, 0], 0.3, 24 / 22,
+               lambda w: np.exp(2 * w[:, 1])),
+        walked("Maxwell's mean speed", chi(3), 1, 1.6, np.sqrt(8 / np.pi), n=2000),
+        shaped("E[x₁x₄] of an AR(1)", autoregression, np.zeros(4), AR_COV, 0.9**3,
+               lambda w: w[:, 0] * w[:, 3], n=2000),
+        walked("lower quartile of a skew normal", skewed, 0.5, 1.5, stats.skewnorm.ppf(0.25, 4),
+               n=2000, q=0.25),
+        walked("median of a Rayleigh in whole thirds", chi(2), 1, 1.5, 3,
+               lambda x: np.floor(3 * x), q=0.5),
     ],
     "Fresh risky": [
-        weighted("a Gumbel from the Laplace fit", gumbel, fit_laplace(gumbel, 0.0), np.euler_gamma),
-        weighted("10 logistics from the Laplace fit: log Z", logistics, FIT_10, log_z=0),
-        weighted("a coin after 2 heads in 500, from the prior", beta(3, 499), UNIFORM, 3 / 502,
-                 n=1000),
-        weighted("Weibull(0.5) from an exponential of mean 2", weibull, stats.expon(0, 2), 2),
-        weighted("three unequal modes from one's t₄ fit: log Z", three_modes,
-                 MODE_FIT.student_t(4), log_z=0),
-        weighted("a Wald from Uniform(0, 6): 97.5% point", wald, stats.uniform(0, 6),
-                 stats.wald.ppf(0.975), q=0.975),
-        weighted("Beta(0.4, 3) from a uniform: log Z", beta(0.4, 3), UNIFORM,
-                 log_z=special.betaln(0.4, 3)),
-        weighted("E[x] of a ring from N((1, 0), I)", ring, stats.multivariate_normal([1, 0]), 0,
-                 first),
-        weighted("a Dirichlet's log odds from N(0, 3² I)", log_odds,
-                 stats.multivariate_normal(np.zeros(3), 9), ODDS_MEAN, first),
-        weighted("log-logistic(2.5) from a half-Cauchy", log_logistic, stats.halfcauchy(),
-                 1 / np.sinc(0.4)),
-        walked("τ of the eight schools, centred", schools, [5, 8, *EFFECTS / 2], 2, SCHOOLS_TAU,
-               first, n=1000),
-        walked("E[x] of a ring", ring, [3, 0], 0.5, 0, first),
-        walked("a tilted double well", wells, -1, 0.4, WELLS_MEAN, n=2000),
-        walked("a, when only ab is identified", product, [0.5, 0.5], 0.05, PRODUCT_MEAN, first,
-               n=1000),
-        walked("mean of log-logistic(2.5)", log_logistic, 1, 1.5, 1 / np.sinc(0.4)),
-        walked("95% point of Weibull(0.5)", weibull, 1, 2, np.log(20) ** 2, n=2000, q=0.95),
-        walked("mean of Beta(0.4, 3)", beta(0.4, 3), 0.5, 0.2, 0.4 / 3.4),
-        walked("E[x²] of 10 logistics", logistics, np.zeros(10), FIT_10, np.pi**2 / 3,
-               lambda w: w[:, 0] ** 2),
-        walked("three unequal modes", three_modes, 0, 4, 0.8),
-        walked("2.5% point of a Wald", wald, 3, 1, stats.wald.ppf(0.025), q=0.025),
+        weighted("a narrow line on a Laplace background, from a t₃", spectral_line,
+                 stats.t(3, 0, 1.2), 0.1),
+        weighted("lifetimes with early failures from an exponential: log Z", early_failures,
+                 stats.expon(), log_z=0, n=2000),
+        weighted("χ²(1) from an exponential", chi_squared_1, stats.expon(0, 2), 1),
+        weighted("German tanks from 60 to 200", tanks, stats.randint(60, 201), 59 * 4 / 3),
+        weighted("99% point of a negative binomial from Poisson(8)", CLAIMS.logpmf,
+                 stats.poisson(8), CLAIMS.ppf(0.99), q=0.99),
+        weighted("a bioassay's slope from a tight box", bioassay, stats.uniform([-3, 0], [7, 18]),
+                 SLOPE, column(1)),
+        weighted("Lomax(2.2) from a lognormal", lomax, stats.lognorm(1.3, scale=0.5), 1 / 1.2),
+        weighted("σ after 5 measurements, from the t₄ fit", measurements(5),
+                 fit_laplace(measurements(5), [0, 0]).student_t(4), np.sqrt(np.pi / 2),
+                 lambda w: np.exp(w[:, 1])),
+        weighted("a lighthouse with two modes, from one's t₄ fit: log Z", lighthouse,
+                 fit_laplace(lighthouse, -4.0).student_t(4), log_z=np.log(LIGHT)),
+        weighted("E[x²] of a wavy ridge from a matched normal", wave,
+                 stats.multivariate_normal(cov=WAVE_COV), 2.25, lambda w: w[:, 0] ** 2),
+        walked("a narrow line on a Laplace background", spectral_line, 0, 2.5, 0.1, n=2000),
+        walked("lifetimes with early failures", early_failures, 1, 1.5, 0.90005, n=2000),
+        walked("Kumaraswamy(2, 0.4)", kumaraswamy, 0.5, 0.3, KUMARASWAMY_MEAN, n=2000),
+        walked("Lomax(2.2)", lomax, 0.5, 1, 1 / 1.2, n=2000),
+        walked("99% point of Lomax(2.2), rounded up", lomax, 0.5, 1.5, 8, np.ceil, n=2000, q=0.99),
+        walked("log τ of four centred effects", shrinkage, np.zeros(5), 0.5, -np.euler_gamma,
+               column(0), n=2000),
+        shaped("E[x²] of a wavy ridge", wave, [0, 0], np.divide(WAVE_COV, 10), 2.25,
+               lambda w: w[:, 0] ** 2, n=2000),
+        walked("P(x > 0) of a lighthouse with two modes", lighthouse, -4, 1.5, EAST,
+               lambda x: x > 0, n=2000),
+        shaped("a small second cluster", two_clusters, [0, 0], np.eye(2) / 2, 1, column(0)),
     ],
 }
 # fmt: on
