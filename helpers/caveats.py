@@ -1,45 +1,61 @@
-"""When an error bar is doubtful, and what cures it. docs/error-bars.md measures these rules.
+"""When an error bar is doubtful, and what to try. docs/error-bars.md measures these rules.
 
 A rule returns what is wrong, or None. The terms z are each sample's part in the error bar, which
-is proportional to sqrt(sum(z**2)).
+is proportional to sqrt(sum(z**2)). Advice that depends on what the user meant gives both readings.
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from helpers.diagnostics import mean_autocovariance, split_r_hat
+from helpers.diagnostics import tail_ess
 from helpers.internal.arguments import Array
 from helpers.internal.beyond import Beyond
 
-MIN_TERMS = 25
-MIN_TERMS_AFTER_LOOKING = 15  # fewer will do once we have looked beyond the samples
+if TYPE_CHECKING:
+    from helpers.importance import ImportanceResult
+    from helpers.mcmc import MetropolisResult
+
+MIN_TERMS, MIN_TERMS_AFTER_LOOKING = 25, 15  # fewer will do once we have looked beyond the samples
 MAX_UNSEEN_SHIFT, MAX_UNSEEN_MASS = 0.4, 0.5  # standard errors
-MIN_ESS = 200
-MAX_R_HAT = 1.1
+MIN_ESS, MIN_TAIL_ESS = 200, 400
+MAX_R_HAT, MAX_TAIL_INDEX = 1.1, 0.4
+MAX_STAY = 4  # times the longest that chance would give
 EARLY_SHARE = 0.02
+PERIOD = 7**5  # quick for an FFT, and no round lag is a multiple of it
 
 MORE = "draw ten times as many samples"
 HEAVIER = "use a proposal with heavier tails, centred on the target, such as a Student-t with df=1"
-CHANGE_VARIABLE = (
-    "sample log x or arcsinh x in place of x, or if that is not enough, use importance sampling "
-    "from a Student-t with df=1"
+RARE_OR_HEAVY = (
+    f"if a rare event decides it, {MORE}. If a heavy tail does, that will not help: use importance "
+    "sampling from a proposal with heavier tails, or ask about a log instead"
+)
+JACOBIAN = "adding the log Jacobian to log_target"
+LOW_ESS = "The draws are too alike (they are worth only about {} independent samples"
+DISCRETE = (
+    "if the target is discrete, these continuous steps cannot sample it, so use rejection or "
+    "importance sampling with a discrete proposal. If it is not, "
+)
+UNSEEN = (
+    "The target has mass near x = {}, where no sample went, enough to move this estimate. If your "
+    "model rules such values out, make log_target return -inf there. If it allows them"
 )
 
 
-def all_equal(z: Array) -> str | None:
-    return None if z.any() else "Every sample gave the same value, so the error cannot be measured"
+def too_few(count: float, minimum: int, complaint: str) -> str | None:
+    found = max(1, int(count + 1e-9))
+    return None if found >= minimum else f"{complaint.format(found)}, where {minimum} are wanted)"
 
 
-def few_terms(z: Array, minimum: int, worth: float = 1.0) -> str | None:
+def few_terms(z: Array, has_looked: bool = False, worth: float = 1.0) -> str | None:
     """Too few of the terms matter. Each is `worth` less than one sample if they are dependent."""
-    count = worth * effective_terms(z)
-    if count + 1e-9 >= minimum:
-        return None
-    return (
-        f"Too few samples decide this error bar (about {max(1, int(count + 1e-9))} of {z.size:,} "
-        f"give most of its size, where {minimum} are wanted)"
+    if not z.any():
+        return "Every sample gave the same value, so the error cannot be measured"
+    return too_few(
+        worth * effective_terms(z),
+        MIN_TERMS_AFTER_LOOKING if has_looked else MIN_TERMS,
+        f"Too few samples decide this error bar (about {{}} of {z.size:,} give most of its size",
     )
 
 
@@ -52,65 +68,67 @@ def effective_terms(z: Array) -> float:
 
 def correlated(z: Array) -> str | None:
     """Samples some steps apart are alike, as in a chain, or in several chains interleaved."""
-    z = z[: 2**14]
-    if (np.diff(z) >= 0).all() or (np.diff(z) <= 0).all():  # merely sorted
+    if (np.diff(z[:PERIOD]) >= 0).all() or (np.diff(z[:PERIOD]) <= 0).all():  # merely sorted
         return None
-    covariance = mean_autocovariance(z[None])
-    lag = 1 + int(covariance[1:].argmax())
-    correlation = covariance[lag] / covariance[0]
-    if correlation < max(0.1, 5 / len(z) ** 0.5, 8 / effective_terms(z - z.mean())):
+    # Winding the samples round a circle tests every lag at once, at the cost of a short series.
+    period = min(PERIOD, 2 * len(z))
+    wound = np.pad(z, (0, -len(z) % period)).reshape(-1, period).sum(axis=0)
+    covariance = np.fft.irfft(np.abs(np.fft.rfft(wound)) ** 2, period)
+    turn = 1 + int(covariance[1:].argmax())
+    correlation = covariance[turn] / covariance[0]
+    if correlation < max(0.1, 5 / min(len(z), PERIOD) ** 0.5, 8 / effective_terms(z[:PERIOD])):
         return None
+    lags = [*range(turn, len(z), period), *range(period - turn, len(z), period)]
+    lag = max(lags, key=lambda lag: z[lag:][:PERIOD] @ z[:-lag][:PERIOD])
     return (
         f"Samples {lag} apart are correlated ({correlation:.2f}), so this error bar may be far "
         "too small: for a Markov chain, use the .estimate() of its result."
     )
 
 
-def few_outcomes(accepted: int, rejected: int) -> str | None:
-    if min(accepted, rejected) >= MIN_TERMS:
+def too_far_out(q: float, value: float, values: Array) -> str | None:
+    if (values > value if q > 0.5 else values < value).sum() > 1 or min(q, 1 - q) * len(values) > 2:
         return None
-    return (
-        f"With {accepted:,} proposals accepted and {rejected:,} rejected, where {MIN_TERMS} of "
-        "each are wanted, this error bar may be too small: make more proposals."
-    )
+    return f"q = {q} is beyond the samples, and this is only their edge: draw more out there."
 
 
-def few_weights(weight_ess: float) -> str | None:
-    if weight_ess + 1e-9 >= MIN_TERMS:
-        return None
-    return f"Too few samples carry the weight (in effect {weight_ess:.0f})"
-
-
-def unseen_shift(masses: Array, deviations: Array, std_err: float) -> str | None:
+def unseen_shift(beyond: Beyond, log_z: float, deviations: Array, std_err: float) -> str | None:
     """The target's mass beyond the samples would move the mean, by a good part of its error."""
-    known = np.isfinite(deviations)
+    masses, known = beyond.mass(log_z), np.isfinite(deviations)
     shift = abs(masses[known] / (1 + masses.sum()) @ deviations[known])
-    if shift <= MAX_UNSEEN_SHIFT * std_err:
-        return None
-    return "The target has mass where no sample went, enough to move this estimate"
+    return None if shift <= MAX_UNSEEN_SHIFT * std_err else UNSEEN.format(beyond.place)
 
 
-def unseen_mass(excess: float, std_err: float) -> str | None:
+def unseen_mass(beyond: Beyond, log_z: float, q_beyond: float, std_err: float) -> str | None:
     """The same for log Z. A shortfall counts for less, as weights cannot fall below zero."""
+    excess = beyond.mass(log_z).sum() - q_beyond
     if max(excess, -excess / 3) <= MAX_UNSEEN_MASS * std_err + 1e-10:
         return None
-    return "The target differs from the proposal where no sample went, enough to move this estimate"
+    shortfall = "The target falls below the proposal where no sample went, enough to move log Z"
+    return UNSEEN.format(beyond.place) if excess > 0 else shortfall
 
 
-def never_moved(rates: Array) -> str | None:
-    return None if rates.all() else f"{np.sum(rates == 0)} of {len(rates)} chains never moved"
+def disagreement(moved: Any, r_hat: float) -> str | None:
+    if n_still := np.sum(~moved.any(axis=1)):
+        return f"{n_still} of {len(moved)} chains never moved"
+    apart = f"The chains, or their two halves, disagree (R-hat is {r_hat:.2f}, above {MAX_R_HAT})"
+    return apart if r_hat > MAX_R_HAT else None
 
 
-def disagreement(r_hat: float) -> str | None:
-    if r_hat <= MAX_R_HAT:
-        return None
-    return f"The chains, or their two halves, disagree (R-hat is {r_hat:.2f}, above {MAX_R_HAT})"
+def sticky(coordinates: Array, moved: Any) -> str | None:
+    """The longest of n stays is about log n times their mean, unless the target has a spike."""
+    is_last = np.column_stack([moved, np.ones(len(moved), bool)])
+    stays = np.diff(np.flatnonzero(is_last), prepend=-1)
+    if stays.max() > MAX_STAY * stays.mean() * math.log(1 + len(stays)):
+        return f"A chain stuck at one point for {stays.max():,} steps ({stays.mean():.0f} is usual)"
+    tails = "The tails are seldom crossed (the draws place them as well as {} independent samples"
+    return too_few(min(map(tail_ess, coordinates)), MIN_TAIL_ESS, tails)
 
 
-def low_ess(ess: float) -> str | None:
-    if ess >= MIN_ESS:
-        return None
-    return f"The draws are worth only about {int(ess)} independent samples ({MIN_ESS} are wanted)"
+def is_steep(weights: Array) -> bool:
+    """Hill's (1975) tail index of the 30 heaviest. Above 1/2, their variance would be infinite."""
+    top = np.partition(weights, max(0, len(weights) - 31))[-31:].clip(1e-300)
+    return np.log(top[1:] / top[0]).mean() > MAX_TAIL_INDEX
 
 
 def remembered_start(z: Array, ess: float) -> str | None:
@@ -123,47 +141,30 @@ def remembered_start(z: Array, ess: float) -> str | None:
 
 
 def for_independent_samples(z: Array) -> str | None:
-    if not (doubt := all_equal(z) or few_terms(z, MIN_TERMS)):
+    if not (doubt := few_terms(z)):
         return correlated(z)
     is_yes_or_no = ((z == z.min()) | (z == z.max())).all()
-    if len(z) > 10 * MIN_TERMS and not is_yes_or_no:
-        return (
-            f"{doubt}: if a rare event decides it, {MORE}. If a heavy tail does, that will not "
-            "help: average a log, or use importance sampling from a proposal with heavier tails."
-        )
-    return f"{doubt}: {MORE}."
+    return f"{doubt}: {MORE if is_yes_or_no or len(z) <= 10 * MIN_TERMS else RARE_OR_HEAVY}."
 
 
-def for_weights(z: Array, is_outer: Any, weight_ess: float, unseen: str | None) -> str | None:
+def for_weights(z: Array, unseen: str | None, run: "ImportanceResult") -> str | None:
+    few_weights = too_few(run.weight_ess, MIN_TERMS, "Too few samples carry the weight (about {}")
+    doubt = few_weights or unseen or few_terms(z, run._beyond.has_looked)
+    if unseen or run.heaviest_is_outermost:  # the proposal's tails decide the error
+        return doubt and f"{doubt}: {HEAVIER}."
+    if run.weight_ess > 100 and z.any() and effective_terms(z) < 50 and is_steep(run.weights):
+        return "The heaviest weights rise steeply, as at a spike: make more proposals land there."
+    narrower = "most land where the target is low, so use a narrower proposal, centred on it"
+    return doubt and f"{doubt}: {narrower if run.weight_ess < len(z) / 5 else RARE_OR_HEAVY}."
+
+
+def for_chains(z: Array, ess: float, unseen: str | None, run: "MetropolisResult") -> str | None:
     doubt = (
-        few_weights(weight_ess) or unseen or all_equal(z) or few_terms(z, MIN_TERMS_AFTER_LOOKING)
-    )
-    if not doubt:
-        return None
-    if unseen or z[is_outer] @ z[is_outer] > z @ z / 2:  # the proposal's tails decide the error
-        cure = HEAVIER
-    elif weight_ess < len(z) / 5:
-        cure = "most land where the target is low, so use a narrower proposal, centred on it"
-    else:
-        cure = MORE
-    return f"{doubt}: {cure}."
-
-
-class Chains(NamedTuple):
-    coordinates: Array  # (d, chain, draw)
-    rates: Array  # of acceptance, for each chain
-    r_hat: float  # of the worst coordinate
-    beyond: Beyond
-
-
-def for_chains(z: Array, ess: float, unseen: str | None, run: Chains) -> str | None:
-    doubt = (
-        never_moved(run.rates)
-        or disagreement(max(run.r_hat, split_r_hat(z) if z.any() else 0))
+        disagreement(run._moved, run.r_hat)
         or unseen
-        or all_equal(z)
-        or low_ess(ess)
-        or few_terms(z, MIN_TERMS_AFTER_LOOKING, worth=ess / z.size)
+        or (z.any() and too_few(ess, MIN_ESS, LOW_ESS))
+        or run._sticky
+        or few_terms(z, run._beyond.has_looked, worth=ess / z.size)
     )
     if doubt:
         return f"{doubt}: {_cure_for_chains(run, doubt == unseen)}."
@@ -171,27 +172,29 @@ def for_chains(z: Array, ess: float, unseen: str | None, run: Chains) -> str | N
     return doubt and f"{doubt}: raise n_warmup tenfold."
 
 
-def _cure_for_chains(run: Chains, is_unseen: bool) -> str:
-    d, rate, beyond = len(run.coordinates), float(run.rates.mean()), run.beyond
-    or_fit = ", or pass a fit as step_size" if d > 1 else ""
-    # On a normal, steps of s accept at the rate (2 / pi) arctan(2 / s), and s = 2.4 is best.
-    factor = 1.2 * math.tan(math.pi / 2 * np.clip(rate, 1e-3, 1 - 1e-3))
-    if rate > 0.85:
-        return f"the steps are too short, so try a step_size {factor:.0f} times larger{or_fit}"
-    if rate < 0.1 or not run.rates.all():
-        factor = max(2, factor ** (-1 / d))
-        return f"the steps are too long, so try a step_size {factor:.0f} times smaller{or_fit}"
-
-    halves = [half.mean(axis=2) for half in np.array_split(run.coordinates, 2, axis=2)]
+def _cure_for_chains(run: "MetropolisResult", is_unseen: bool) -> str:
+    d, rate = len(run._coordinates), run.acceptance_rate
+    or_fit = ", or pass a fit as step_size" * (d > 1 and not run._has_shaped_steps)
+    if not (0.1 <= rate <= 0.85 and run._moved.any(axis=1).all()):
+        # On a normal, steps of s accept at the rate (2 / pi) arctan(2 / s), and s = 2.4 is best.
+        ratio = 1.2 * math.tan(math.pi / 2 * np.clip(rate, 1e-3, 1 - 1e-3))
+        factor, way = (ratio, "larger") if rate > 0.85 else (max(2, ratio ** (-1 / d)), "smaller")
+        cure = f"{rate:.1%} of steps are accepted, so try a step_size {factor:.0f} times {way}"
+        cure += " (in standard deviation, as multivariate_normal(cov=...))" * run._has_shaped_steps
+        return DISCRETE * (not rate and not (run.samples[:, 0] % 1).any()) + cure + or_fit
+    halves = [half.mean(axis=2) for half in np.array_split(run._coordinates, 2, axis=2)]
     gap, drift = np.ptp(halves[0], axis=1), np.abs(halves[0] - halves[1]).max(axis=1)
     if run.r_hat > MAX_R_HAT and (gap > 5 * drift).any():
         return f"they sit in separate modes, so take steps as long as the gap, {gap.max():.2g}"
-    if is_unseen and beyond.mass(beyond.log_p).sum() > 0.02 and beyond.power.max() > 1:
-        there = np.array2string(beyond.points[beyond.log_p.argmax()], precision=2)
-        return f"start some chains near x = {there}, and take steps long enough to cross to it"
-    powers = beyond.power[np.isfinite(beyond.power)]
-    if len(powers) > 10 and powers.min() > -10:
-        return f"the target's tails are too heavy for a random walk, so {CHANGE_VARIABLE}"
-    if is_unseen:
-        return f"run ten times longer. If this caveat stays, a tail is heavy: {CHANGE_VARIABLE}"
-    return f"run ten times longer{or_fit}"
+    if is_unseen and run._beyond.mass().sum() > 0.05:
+        return "start some chains there, and take steps long enough to cross"
+    if "stuck" in str(run._sticky):
+        return (
+            "the target has a spike or a neck, far narrower than the steps. If it is at a "
+            f"boundary, sample the log of the distance from there, {JACOBIAN}. If not, use "
+            "importance sampling, with part of the proposal as narrow as the spike"
+        )
+    return f"run ten times longer{or_fit}" + is_unseen * (
+        ". If this caveat stays, a tail is too heavy for a random walk: sample log x or arcsinh x, "
+        f"{JACOBIAN}, or use importance sampling"
+    )

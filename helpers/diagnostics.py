@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy import fft
 
 from helpers.internal.arguments import Array, as_finite
-from helpers.internal.rounding import centre
+from helpers.internal.rounding import in_safe_units
 
 MIN_DRAWS = 4
 
@@ -24,7 +24,7 @@ def autocorrelation(chain: ArrayLike) -> Array:
     >>> autocorrelation([1, -1, 1, -1]).round(2)
     array([ 1.  , -0.75,  0.5 , -0.25])
     """
-    z = _centred_chains(chain)
+    z = _as_chains(chain)
     if (z == z[:, :1]).all():
         return np.ones(z.shape[1])
     covariance = mean_autocovariance(z)
@@ -36,7 +36,7 @@ def ess(chains: ArrayLike) -> float:
 
     `chains` has shape (draw,) or (chain, draw). Draws that are all equal count as one.
     """
-    return split_ess(_centred_chains(chains))
+    return split_ess(_as_chains(chains))
 
 
 def r_hat(chains: ArrayLike) -> float:
@@ -47,7 +47,7 @@ def r_hat(chains: ArrayLike) -> float:
     >>> round(r_hat(range(1, 101)), 2)
     2.62
     """
-    return split_r_hat(_centred_chains(chains))
+    return split_r_hat(_as_chains(chains))
 
 
 def _halves(chains: Array) -> tuple[Array, Array]:
@@ -66,27 +66,46 @@ def _variances(chains: Array) -> tuple[float, float]:
 
 
 def split_r_hat(chains: Array) -> float:
-    """r_hat, for (chain, draw) values that are already checked and centred."""
+    """r_hat, for (chain, draw) values that are already checked."""
     within, overall = _variances(chains)
     return math.sqrt(overall / within) if within else math.inf
 
 
 def split_ess(chains: Array) -> float:
-    """ess, for (chain, draw) values that are already checked and centred."""
+    """ess, for (chain, draw) values that are already checked."""
     within, overall = _variances(chains)
     if within == 0:
         return float(len(np.unique(chains[:, 0])))
-    first, second = _halves(chains)
-    rho = 1 - (within - mean_autocovariance(first, second)) / overall
-    rho[0] = 1
-    # The sums of neighbouring pairs are positive and falling in truth. Where they stop being
-    # positive, only noise is left.
-    n_pairs = max(1, (len(rho) - 1) // 2)
-    pairs = rho[: 2 * n_pairs].reshape(-1, 2).sum(axis=1)
-    stop = int(np.argmax(pairs <= 0)) if pairs.min() <= 0 else n_pairs - 1
-    tau = -1 + 2 * np.minimum.accumulate(pairs[:stop]).sum() + max(rho[2 * stop], 0)
-    n_draws = 2 * first.size
+    halves = _halves(chains)
+    n_draws = 2 * halves[0].size
+    rho = 1 - (within - mean_autocovariance(*halves)) / overall
+    tau = 1 + 2 * _before_the_noise(rho).sum()  # tau = 1 + 2 (rho_1 + rho_2 + ...)
     return float(n_draws / max(tau, 1 / math.log10(n_draws)))
+
+
+def _before_the_noise(rho: Array) -> Array:
+    """The terms of rho_1 + rho_2 + ... that are worth adding, in pairs.
+
+    In truth the pairs are positive and falling. Where they stop being positive, noise is left.
+    """
+    rho[0] = 1
+    pairs = rho[: 2 * max(1, (len(rho) - 1) // 2)].reshape(-1, 2).sum(axis=1)
+    stop = int(np.argmax(pairs <= 0)) if pairs.min() <= 0 else len(pairs) - 1
+    # The first pair holds rho_0, so -1 takes it out. Half of the next term allows for the rest.
+    return np.r_[-1, np.minimum.accumulate(pairs[:stop]), max(rho[2 * stop], 0) / 2]
+
+
+def tail_ess(chains: Array) -> float:
+    """The smaller ESS of lying in the lowest 5%, or the highest (Vehtari et al., 2021)."""
+    n_chains, n_draws = chains.shape
+    block = max(1, min(chains.size // 2**12, n_draws // 16))  # averaging blocks first is quicker
+    low, high = np.quantile(chains[:, ::block], [0.05, 0.95])
+    found = []
+    for is_outer in chains <= low, chains >= high:
+        shares = is_outer[:, n_draws % block :].reshape(n_chains, -1, block).mean(axis=2)
+        variance = shares.mean() * (1 - shares.mean())  # of one draw
+        found.append(split_ess(shares) * variance / shares.var() if shares.var() else 1.0)
+    return min(found)
 
 
 def mean_autocovariance(*groups: Array) -> Array:
@@ -102,7 +121,7 @@ def mean_autocovariance(*groups: Array) -> Array:
     return fft.irfft(power, padded)[:n] / sum(group.size for group in groups)
 
 
-def _centred_chains(chains: ArrayLike) -> Array:
+def _as_chains(chains: ArrayLike) -> Array:
     values = np.atleast_2d(as_finite(chains, "chains"))
     if values.ndim > 2 or len(values) == 0 or values.shape[1] < MIN_DRAWS:
         raise ValueError(
@@ -114,7 +133,7 @@ def _centred_chains(chains: ArrayLike) -> Array:
         is_vector = repeats.any() and (repeats == repeats[:, :1]).all()  # rejected all together
         fix = "one coordinate, as in chains[:, 0]" if is_vector else "chains.T"
         raise ValueError(f"chains must have a row for each chain, but time runs down: pass {fix}.")
-    return centre(values).z
+    return in_safe_units(values)[2]
 
 
 def _runs_down_columns(values: Array) -> bool:

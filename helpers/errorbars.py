@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+import math
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers import caveats
 from helpers.internal.arguments import Array, as_count, as_finite
+from helpers.internal.beyond import NOT_LOOKED, Beyond
 from helpers.internal.calling import Function, UserFunction, refuse_a_summary
-from helpers.internal.rounding import centre, format_pair
+from helpers.internal.rounding import format_pair, in_safe_units, quantiles
+
+_parts = attrgetter("value", "std_err", "caveat")
 
 
 def independent_mean(values: Array) -> Estimate:
     """The mean of S independent values has the standard error sd / sqrt(S)."""
-    S, (mean, scale, z) = len(values), centre(values)  # values = mean + scale * z
-    sd = scale * float(np.sqrt(z @ z / (S - 1)))
-    return Estimate(mean, sd / S**0.5, caveats.for_independent_samples(z))
+    S = len(values)
+    mean = values.mean()
+    std_err = values.std(ddof=1) / math.sqrt(S)
+    return Estimate(mean, std_err, caveats.for_independent_samples(values - mean))
 
 
 def estimate_mean(samples: ArrayLike) -> Estimate:
@@ -34,7 +41,7 @@ def estimate_mean(samples: ArrayLike) -> Estimate:
     if values.size == 0 or len(np.atleast_1d(values)) < 2:
         found = "is only one sample" if values.size else "are no samples"
         raise ValueError(f"There {found}: an error bar needs at least two.")
-    return _stack([independent_mean(column) for column in _columns(values)], values.shape[1:])
+    return Result(values, vectorized=True).estimate()
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,6 +49,7 @@ class Estimate:
     """A `value` and its `std_err`: floats, or arrays for several quantities.
 
     `caveat` is None, or says why the error bar may not deserve trust, and what to try.
+    Of several quantities, `estimate[k]` is one, with its own caveat.
     """
 
     value: Any
@@ -56,13 +64,16 @@ class Estimate:
         return self.to_str()
 
     def __format__(self, spec: str) -> str:
-        if "." not in spec and not spec.endswith(tuple("eEfFgG%")):  # at most an alignment
+        if re.fullmatch(r"(.?[<>^])?\d*s?", spec):  # at most an alignment
             return format(str(self), spec)
         return self._text(lambda value, std_err: f"{value:{spec}} ± {std_err:{spec}}")
 
     def __eq__(self, other: object) -> bool:
-        fields = vars(self).values(), getattr(other, "__dict__", {}).values()
-        return isinstance(other, Estimate) and all(map(np.array_equal, *fields))
+        return isinstance(other, Estimate) and all(map(np.array_equal, _parts(self), _parts(other)))
+
+    def __getitem__(self, index: Any) -> Estimate:
+        each = getattr(self, "_caveats", np.full(np.shape(self.value), self.caveat, object))
+        return _gather(self.value[index], self.std_err[index], each[index])
 
     def _text(self, write: Callable[[float, float], str]) -> str:
         values, errors = as_finite(self.value, "value"), as_finite(self.std_err, "std_err")
@@ -86,16 +97,19 @@ def errorbar_str(value: Any, std_err: ArrayLike | None = None, *, digits: int = 
     return Estimate(value, std_err).to_str(digits)
 
 
+@dataclass(frozen=True, repr=False, eq=False)
 class Result:
-    """What all three samplers return. Each says how to average its own samples, in `_mean`."""
+    """Samples to estimate from. Unless they are independent, `_mean` says how to average them."""
 
     samples: Array
     vectorized: bool
+    _beyond: Beyond = field(default=NOT_LOOKED, kw_only=True)
+    _weights: ClassVar[Any] = None
 
     def estimate(self, g: Function | None = None, *, vectorized: bool | None = None) -> Estimate:
         """The mean of g(x), by default of x. g is called as log_target was, unless you say."""
         values, beyond = self._values(g, vectorized)
-        return _stack(list(map(self._mean, _columns(values), _columns(beyond))), values.shape[1:])
+        return _stack(map(self._safe_mean, _columns(values), _columns(beyond)), values.shape[1:])
 
     def quantile(
         self, q: ArrayLike, g: Function | None = None, *, vectorized: bool | None = None
@@ -111,48 +125,65 @@ class Result:
 
     def _quantile(self, q: float, values: Array, beyond: Array) -> Estimate:
         """The share of samples below the quantile is an average, whose error bar we convert."""
-        value = float(self._points_below(values, q))
-        below = self._mean((values <= value).astype(float), np.heaviside(value - beyond, 1))
-        low, high = self._points_below(values, (q + np.array([-2, 2]) * below.std_err).clip(0, 1))
-        return Estimate(value, float(high - low) / 4, below.caveat)
+        value = float(quantiles(values, self._weights, [q])[0])
+        below = self._safe_mean(*(np.heaviside(value - x, 1) for x in (values, beyond)))
+        if is_tied := np.average(values == value, weights=self._weights) > below.std_err:
+            # The share jumps at this value, as with whole numbers. Either side may be in doubt.
+            under = self._safe_mean(*(np.heaviside(value - x, 0) for x in (values, beyond)))
+            below = max(below, under, key=lambda share: share.std_err)
+        low, high = quantiles(values, self._weights, q + np.array([-2, 2]) * below.std_err)
+        half_width = max(value - low, high - value) if is_tied else (high - low) / 2
+        caveat = caveats.too_far_out(q, value, values) or below.caveat
+        return Estimate(value, half_width / 2, caveat)
 
-    def _points_below(self, values: Array, q: Any) -> Any:
-        return np.quantile(values, q)
+    def _safe_mean(self, values: Array, beyond: Array) -> Estimate:
+        """`_mean`, with extreme values rescaled on the way in and restored on the way out."""
+        typical = 0 if self._weights is None else int(self._weights.argmax())
+        origin, unit, z = in_safe_units(values, typical)
+        with np.errstate(over="ignore"):
+            found = self._mean(z, (beyond - origin) / unit)
+        value = 2 * (origin / 2 + unit * (found.value / 2))
+        return Estimate(value, unit * found.std_err, found.caveat)
 
     def _values(self, g: Function | None, vectorized: bool | None) -> tuple[Array, Array]:
         """g at the samples, and at the points beyond them, where NaN marks a failure."""
-        points, beyond = self._points()
+        points = self._points()
+        beyond = self._beyond.points.reshape(-1, *points.shape[1:])
         if g is None:
-            return points, beyond
+            return points.astype(float, copy=False), beyond
         function = UserFunction(g, "g", self.vectorized if vectorized is None else vectorized)
         refuse_a_summary(g, points, function.vectorized)
         values = function(points)
         return values, function.where_possible(beyond, values.shape[1:])
 
-    def _points(self) -> tuple[Array, Array]:
-        raise NotImplementedError
+    def _points(self) -> Array:
+        return self.samples
 
     def _mean(self, values: Array, beyond: Array) -> Estimate:
-        raise NotImplementedError
+        return independent_mean(values)
 
     def _summary(self, heading: str) -> str:
         mean = self.estimate()
         return heading + ("\nmean:\n" if np.size(mean.value) > 1 else "\nmean: ") + str(mean)
 
 
-def _columns(values: Array) -> Iterator[Array]:
-    return iter(np.atleast_2d(values.T))
+def _columns(values: Array) -> Array:
+    return np.atleast_2d(values.T)
 
 
-def _stack(estimates: list[Estimate], shape: tuple[int, ...]) -> Estimate:
-    """One estimate of several quantities, which names the first doubtful entry."""
-    if not shape:
-        return estimates[0]
-    doubts = [(k, e.caveat) for k, e in zip(np.ndindex(shape), estimates, strict=True) if e.caveat]
-    caveat = estimates[0].caveat
-    if doubts and len(estimates) > 1:
-        index, reason = doubts[0]
-        others = f" (and {len(doubts) - 1} more)" if len(doubts) > 1 else ""
-        caveat = f"For entry {', '.join(map(str, index))}{others}, {reason[0].lower()}{reason[1:]}"
-    values, errors = np.transpose([(e.value, e.std_err) for e in estimates])
-    return Estimate(values.reshape(shape), errors.reshape(shape), caveat)
+def _stack(estimates: Iterable[Estimate], shape: tuple[int, ...]) -> Estimate:
+    return _gather(*np.array(list(map(_parts, estimates)), object).T.reshape(3, *shape))
+
+
+def _gather(values: Any, errors: Any, each: Any) -> Estimate:
+    """One estimate from its entries. `each` holds their caveats, and the first is quoted."""
+    if not np.ndim(values):
+        return Estimate(float(values), float(errors), each)
+    doubts, caveat = np.argwhere(each), each.flat[0]
+    if len(doubts) and each.size > 1:
+        reason, others = each[*doubts[0]], f" (and {len(doubts) - 1} more)" * (len(doubts) > 1)
+        where = ", ".join(map(str, doubts[0]))
+        caveat = f"For entry {where}{others}, {reason[0].lower()}{reason[1:]}"
+    estimate = Estimate(np.array(values, float), np.array(errors, float), caveat)
+    object.__setattr__(estimate, "_caveats", each)  # not a field, which replace() would copy
+    return estimate

@@ -14,7 +14,7 @@ from helpers.errorbars import Estimate, estimate_mean
 from helpers.internal.arguments import Array, as_count, as_floats, as_number, check_result_size
 from helpers.internal.bound import maximise_bound, triangular
 from helpers.internal.calling import Function
-from helpers.internal.modes import LogDensityOfRows, NoModeError, Problem, axis_widths, find_mode
+from helpers.internal.modes import Problem, axis_widths, find_mode
 from helpers.internal.rounding import equal_but_for_rounding
 
 ELBO_STD_ERR = 0.001  # aimed for, within these limits on the number of draws:
@@ -48,7 +48,7 @@ def fit_variational(
     problem, rng = Problem(log_target, init, vectorized), np.random.default_rng(rng)
     try:
         mean, root = find_mode(problem)
-    except NoModeError:  # the bound can have a maximum where the density has no smooth peak
+    except RuntimeError:  # the bound can have a maximum where the density has no smooth peak
         mean, root = problem.start, np.diag(axis_widths(problem.log_p_or_back_off, problem.start))
 
     mean, root = maximise_bound(problem.log_p_in_support, mean, root, rng)
@@ -56,7 +56,7 @@ def fit_variational(
     return VariationalFit(mean, root, problem.is_scalar, elbo)
 
 
-def _estimate_bound(log_p: LogDensityOfRows, q: Gaussian, rng: np.random.Generator) -> Estimate:
+def _estimate_bound(log_p: Function, q: Gaussian, rng: np.random.Generator) -> Estimate:
     def terms(n: int) -> Array:
         fresh = q.rvs(n, rng)
         return log_p(fresh) - q.logpdf(fresh)
@@ -147,12 +147,8 @@ class StudentT(Gaussian):
 
     def _logpdf_z(self, squared_length: Array, d: int) -> Array:
         power = (self.df + d) / 2
-        log_gammas = math.lgamma(power) - math.lgamma(self.df / 2)
-        return (
-            log_gammas
-            - d / 2 * math.log(self.df * math.pi)
-            - power * np.log1p(squared_length / self.df)
-        )
+        log_norm = math.lgamma(power) - math.lgamma(self.df / 2) - d / 2 * math.log(self.df * np.pi)
+        return log_norm - power * np.log1p(squared_length / self.df)
 
     def __repr__(self) -> str:
         return f"Student-t with df = {self.df:g}, around\n{super().__repr__()}"

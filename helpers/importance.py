@@ -13,10 +13,10 @@ from scipy.special import softmax
 from helpers import caveats
 from helpers.errorbars import Estimate, Result
 from helpers.internal.arguments import Array, as_count, check_result_size
-from helpers.internal.beyond import Beyond, just_beyond, look_beyond
+from helpers.internal.beyond import NOT_LOOKED, Beyond, Stretch
 from helpers.internal.calling import Function, LogDensity
-from helpers.internal.proposals import Proposal
-from helpers.internal.rounding import centre, equal_but_for_rounding
+from helpers.internal.proposals import Proposal, draw
+from helpers.internal.rounding import equal_but_for_rounding
 
 
 def importance_sample(
@@ -25,6 +25,7 @@ def importance_sample(
     n_samples: float,
     *,
     vectorized: bool = True,
+    look_beyond: bool = True,
     rng: Any = None,
 ) -> ImportanceResult:
     """Draw S points x from the proposal q, and give each the weight r = p(x) / q(x).
@@ -35,7 +36,10 @@ def importance_sample(
         The unnormalised log density: (n,) or (n, d) points to (n,), or with
         ``vectorized=False`` one point to a float.
     proposal : distribution
-        From SciPy, or any object with ``rvs(size, random_state)`` and a normalised ``logpdf``.
+        From SciPy, or any object with ``rvs(size, random_state)`` and a normalised ``logpdf``,
+        or ``logpmf`` if it is discrete.
+    look_beyond : bool
+        Whether to call log_target and g a little past the samples too, to find mass they missed.
     """
     S = as_count(n_samples, "n_samples", minimum=2)
     target = LogDensity(log_target, "log_target", vectorized)
@@ -49,30 +53,34 @@ def importance_sample(
     if log_weights.max() == -np.inf:
         raise ValueError(
             f"Every weight is zero: the proposal misses the target, as none of its {S:,} samples "
-            "landed where log_target is finite. Move the proposal onto the target, or widen it."
+            "landed where log_target is finite. Move the proposal onto the target, or widen it. A "
+            "discrete target needs a discrete proposal."
         )
-    is_outer = log_q < np.quantile(log_q[:1000], 0.1)
-    beyond, q_beyond = _look(target, q, x, log_q, log_weights)
-    return ImportanceResult(x, log_weights, vectorized, is_outer, beyond, q_beyond)
+    is_outer = bool(log_q[log_weights.argmax()] < np.quantile(log_q[:1000], 0.1))
+    beyond, q_beyond = _look(target, q, x, log_q, log_weights) if look_beyond else (NOT_LOOKED, 0)
+    return ImportanceResult(x, vectorized, log_weights, is_outer, q_beyond, _beyond=beyond)
 
 
 def weighted_mean(values: Array, weights: Array) -> tuple[float, float, Array]:
-    """The estimate sum(weights * values), its standard error, and each sample's part in that."""
-    mean, scale, z = centre(values, weights)  # values = mean + scale * z
-    z *= weights
-    return mean, scale * float(np.linalg.norm(z)), z
+    """For weights that add up to 1: the estimate, its standard error, and that error's terms."""
+    mean = float(weights @ values)
+    terms = weights * (values - mean)
+    std_err = math.sqrt(terms @ terms)
+    return mean, std_err, terms
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ImportanceResult(Result):
     """Proposed `samples`, shape (n,) or (n, d), and their `log_weights`, log p - log q."""
 
-    samples: Array
     log_weights: Array
-    vectorized: bool
-    _is_outer: Any  # marks the tenth of the samples where q is lowest
-    _beyond: Beyond
-    _q_beyond: float  # the proposal's own mass beyond the samples
+    heaviest_is_outermost: bool  # it lies among the tenth of the samples where q is lowest
+    _q_beyond: float = 0.0  # the proposal's own mass beyond the samples
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        if "_is_outer" in saved:  # a pickle of format 2
+            saved["heaviest_is_outermost"] = bool(saved["_is_outer"][saved["log_weights"].argmax()])
+        vars(self).update(saved)
 
     @cached_property
     def weights(self) -> Array:
@@ -84,33 +92,26 @@ class ImportanceResult(Result):
         """The effective sample size: n for equal weights, 1 if one weight carries everything."""
         return float(1 / (self.weights @ self.weights))
 
-    @property
-    def heaviest_is_outermost(self) -> bool:
-        """Whether the largest weight lies out in the proposal's tails."""
-        return bool(self._is_outer[self.log_weights.argmax()])
-
     def estimate_log_z(self) -> Estimate:
         """The log of the target's integral, from Z = the mean of p/q."""
         S, z = len(self.weights), self.weights - 1 / len(self.weights)
         std_err = math.sqrt(z @ z * S / (S - 1))  # the relative error of Z is the error of log Z
         if equal_but_for_rounding(self.log_weights):  # wherever we sampled, q is the target
-            std_err, z = 0.0, np.ones(S)
-        excess = float(self._p_beyond.sum()) - self._q_beyond
-        unseen = caveats.unseen_mass(excess, std_err)
-        caveat = caveats.for_weights(z, self._is_outer, self.weight_ess, unseen)
-        return Estimate(self._log_z, std_err, caveat)
+            std_err, z = 0.0, np.full(S, float(self._beyond.has_looked))
+        unseen = caveats.unseen_mass(self._beyond, self._log_z, self._q_beyond, std_err)
+        return Estimate(self._log_z, std_err, caveats.for_weights(z, unseen, self))
 
     def _mean(self, values: Array, beyond: Array) -> Estimate:
-        mean, std_err, z = weighted_mean(values, self.weights[self._counts])
-        unseen = caveats.unseen_shift(self._p_beyond, beyond - mean, std_err)
-        caveat = caveats.for_weights(z, self._is_outer[self._counts], self.weight_ess, unseen)
-        return Estimate(mean, std_err, caveat)
+        mean, std_err, z = weighted_mean(values, self._weights)
+        unseen = caveats.unseen_shift(self._beyond, self._log_z, beyond - mean, std_err)
+        return Estimate(mean, std_err, caveats.for_weights(z, unseen, self))
 
-    def _points(self) -> tuple[Array, Array]:
-        return self.samples[self._counts], self._beyond.points
+    def _points(self) -> Array:
+        return self.samples[self._counts]
 
-    def _points_below(self, values: Array, q: Any) -> Any:
-        return np.quantile(values, q, weights=self.weights[self._counts], method="inverted_cdf")
+    @cached_property
+    def _weights(self) -> Array:
+        return self.weights[self._counts]
 
     @cached_property
     def _counts(self) -> Any:
@@ -119,10 +120,6 @@ class ImportanceResult(Result):
     @cached_property
     def _log_z(self) -> float:
         return float(self.log_weights.max()) - math.log(len(self.weights) * self.weights.max())
-
-    @cached_property
-    def _p_beyond(self) -> Array:
-        return self._beyond.mass(self._beyond.log_p - self._log_z)
 
     def __repr__(self) -> str:
         n, effective = len(self.samples), self.weight_ess
@@ -136,12 +133,16 @@ def _look(
     target: LogDensity, q: Proposal, x: Array, log_q: Array, log_weights: Array
 ) -> tuple[Beyond, float]:
     """What lies beyond the samples, and the proposal's own mass there."""
-    lowest = log_q.min()
-    beyond = look_beyond(target, x, q.logpdf, lambda y: q.density.or_zero(y) < lowest)
-    q_beyond = float(beyond.mass(q.density.or_zero(beyond.points)).sum())
+    log_f, lowest, top = q.density.or_zero, log_q.min(), log_weights.argmax()
+    stretch = Stretch(x, is_rarer=lambda y: log_f(y) < lowest)
+    heavy = [top, *np.flatnonzero(log_weights[:2000] > log_weights[top] - 5)]
+    beyond = stretch.look(target, q.logpdf, log_weights[heavy] + log_q[heavy])
+    q_beyond = np.exp(stretch.log_shares + log_f(stretch.y) - log_f(stretch.x)).sum()
     if equal_but_for_rounding(log_weights):  # exact, unless the target ends just past the samples
-        edge = just_beyond(x, q.distribution)
-        at_edge = target.or_zero(edge) - q.density.or_zero(edge)
+        more = draw(q.distribution, 2**15, rng=0)
+        is_outside = ((more < x.min(axis=0)) | (more > x.max(axis=0))).reshape(len(more), -1)
+        edge = more[is_outside.any(axis=1)][:90]
+        at_edge = target.or_zero(edge) - log_f(edge)
         if not equal_but_for_rounding(np.append(at_edge, log_weights[0])):
             q_beyond += 1 / len(x)
     return beyond, q_beyond

@@ -13,9 +13,9 @@ from helpers import caveats
 from helpers.diagnostics import MIN_DRAWS, split_ess, split_r_hat
 from helpers.errorbars import Estimate, Result
 from helpers.internal.arguments import Array, as_count
-from helpers.internal.beyond import Beyond, look_beyond
+from helpers.internal.beyond import NOT_LOOKED, Stretch
 from helpers.internal.calling import Function, LogDensity
-from helpers.internal.rounding import centre
+from helpers.internal.rounding import in_safe_units
 from helpers.internal.walks import in_turn, read_starts, read_step_size
 
 BLOCK_SIZE = 2**14  # random numbers drawn at once: a call per step would cost more than the step
@@ -56,6 +56,7 @@ def metropolis(
     n_chains: float | None = None,
     n_warmup: float | None = None,
     vectorized: bool = True,
+    look_beyond: bool = True,
     rng: Any = None,
 ) -> MetropolisResult:
     """Run chains for `n_warmup` steps, and then keep the next `n_steps` states of each.
@@ -67,12 +68,14 @@ def metropolis(
         ``vectorized=False`` one point to a float, which is far faster for a few long chains.
     init : float, (d,) array, (chain, d) array or distribution
         One start for all chains, a start for each, or a distribution to draw starts from.
-    step_size : float, (d,) array or fit
-        The steps' standard deviation. A fit gives steps of covariance 2.38² / d × fit.cov.
+    step_size : float, (d,) array, fit or multivariate normal
+        The steps' standard deviation. Anything with a `cov` gives the covariance 2.38² / d × cov.
     n_chains : int
         By default 8, or one for each row of a (chain, d) init.
     n_warmup : int
         By default a tenth of n_steps, and at least 100.
+    look_beyond : bool
+        Whether to call log_target and g a little past the samples too, to find mass they missed.
     """
     n_kept = as_count(n_steps, "n_steps", minimum=MIN_DRAWS)
     n_skipped = as_count(max(100, n_kept // 10) if n_warmup is None else n_warmup, "n_warmup", 0)
@@ -80,64 +83,68 @@ def metropolis(
     x, log_p = read_starts(target, init, n_chains, n_kept, rng)
     scaled = read_step_size(step_size, x)
 
-    samples = np.empty((len(x), n_kept, *x.shape[1:]))
-    block = max(1, BLOCK_SIZE // x.size)
+    samples, n_filled = np.empty((len(x), n_kept, *x.shape[1:])), 0
+    block, n_total = max(1, BLOCK_SIZE // x.size), n_skipped + n_kept
     with np.errstate(all="ignore"):
-        for t in range(-n_skipped, n_kept, block):  # the warm-up runs at negative times
-            n = min(block, n_kept - t)
+        for t in range(0, n_total, block):
+            n = min(block, n_total - t)
             steps = scaled(rng.standard_normal((n, *x.shape)))
             log_us = -rng.standard_exponential((n, len(x)))  # the logs of uniform numbers
             if vectorized:
                 states = walk_together(target.one_step, x, log_p, steps, log_us)
             else:
                 states = in_turn(walk, target, x, log_p, steps, log_us)
-            samples[:, max(t, 0) : max(t + n, 0)] = states[max(-t, 0) :].swapaxes(0, 1)
-    beyond = look_beyond(target, samples.reshape(-1, *x.shape[1:]), target)
-    return MetropolisResult(samples, vectorized, beyond)
+            kept = states[n_skipped - t :] if t < n_skipped else states  # drop the warm-up
+            samples[:, n_filled : n_filled + len(kept)] = kept.swapaxes(0, 1)
+            n_filled += len(kept)
+    draws = samples.reshape(-1, *x.shape[1:])
+    beyond = Stretch(draws).look(target, target, log_p) if look_beyond else NOT_LOOKED
+    return MetropolisResult(samples, vectorized, hasattr(step_size, "cov"), _beyond=beyond)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class MetropolisResult(Result):
     """The `samples` kept after warm-up, shape (chain, draw) or (chain, draw, d)."""
 
-    samples: Array
-    vectorized: bool
-    _beyond: Beyond
+    _has_shaped_steps: bool = False
 
     @property
     def acceptance_rate(self) -> float:
         """The share of steps between kept draws that moved."""
-        return float(self._rates.mean())
+        return float(self._moved.mean())
 
     @cached_property
     def ess(self) -> float:
         """The effective sample size of the worst coordinate."""
-        return min(split_ess(centre(chains).z) for chains in self._coordinates)
+        return min(split_ess(in_safe_units(chains)[2]) for chains in self._coordinates)
 
     @cached_property
     def r_hat(self) -> float:
         """The split R-hat of the worst coordinate."""
-        return max(split_r_hat(centre(chains).z) for chains in self._coordinates)
+        return max(split_r_hat(in_safe_units(chains)[2]) for chains in self._coordinates)
 
     def _mean(self, values: Array, beyond: Array) -> Estimate:
         """Dependent draws are worth ESS independent ones: the standard error is sd / sqrt(ESS)."""
-        run = caveats.Chains(self._coordinates, self._rates, self.r_hat, self._beyond)
-        mean, scale, z = centre(values.reshape(self.samples.shape[:2]))
-        ess = split_ess(z)
-        std_err = scale * float(z.std(ddof=1)) / math.sqrt(ess)
-        unseen = caveats.unseen_shift(self._beyond.mass(self._beyond.log_p), beyond - mean, std_err)
-        return Estimate(mean, std_err, caveats.for_chains(z, ess, unseen, run))
+        chains = values.reshape(self.samples.shape[:2])
+        mean, ess = chains.mean(), split_ess(chains)
+        std_err = chains.std(ddof=1) / math.sqrt(ess)
+        unseen = caveats.unseen_shift(self._beyond, 0, beyond - mean, std_err)
+        return Estimate(mean, std_err, caveats.for_chains(chains - mean, ess, unseen, self))
 
-    def _points(self) -> tuple[Array, Array]:
-        return self.samples.reshape(-1, *self.samples.shape[2:]), self._beyond.points
+    def _points(self) -> Array:
+        return self.samples.reshape(-1, *self.samples.shape[2:])
 
     @property
     def _coordinates(self) -> Array:
         return np.moveaxis(np.atleast_3d(self.samples), -1, 0)
 
     @cached_property
-    def _rates(self) -> Array:
-        return np.atleast_3d(self.samples[:, 1:] != self.samples[:, :-1]).any(axis=2).mean(axis=1)
+    def _moved(self) -> Any:
+        return np.atleast_3d(self.samples[:, 1:] != self.samples[:, :-1]).any(axis=2)
+
+    @cached_property
+    def _sticky(self) -> str | None:
+        return caveats.sticky(self._coordinates, self._moved)
 
     def __repr__(self) -> str:
         n_chains, n_draws = self.samples.shape[:2]

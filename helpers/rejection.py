@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from helpers import caveats
-from helpers.errorbars import Estimate, Result, independent_mean
+from helpers.errorbars import Estimate, Result
 from helpers.internal.arguments import Array, as_count, as_number, check_result_size
 from helpers.internal.calling import Function, LogDensity
 from helpers.internal.proposals import BATCH_SIZE, Proposal
@@ -50,7 +51,7 @@ def rejection_sample(
         The unnormalised log density: (n,) or (n, d) points to (n,), or with
         ``vectorized=False`` one point to a float.
     proposal : distribution
-        From SciPy, or any object with ``rvs(size, random_state)`` and ``logpdf``.
+        From SciPy, or any object with ``rvs(size, random_state)`` and ``logpdf`` or ``logpmf``.
     log_bound : float
         log c, such that ``log_target(x) <= log c + proposal.logpdf(x)`` everywhere.
     max_proposals : int
@@ -59,17 +60,18 @@ def rejection_sample(
     wanted, budget = _goal(n_samples, n_proposals, max_proposals)
     log_c, rng = as_number(log_bound, "log_bound"), np.random.default_rng(rng)
     target, q = LogDensity(log_target, "log_target", vectorized), Proposal(proposal, rng)
+    check_result_size((wanted or 0) * q.dimension)
 
     kept, n_kept, n_spent = [], 0, 0
-    while n_spent < budget and n_kept != wanted:
-        check_result_size((wanted or budget * n_kept / max(n_spent, 1)) * q.dimension)
-        # Batches start small and grow, so that a small request stays cheap.
-        n = min(BATCH_SIZE, budget - n_spent, max(256, wanted or budget, n_spent))
+    for n in _batch_sizes(wanted or budget, budget):
         x, accept = propose_and_test(target, q, log_c, n, rng)
-        accepted = np.flatnonzero(accept)[: wanted - n_kept if wanted else n]
-        kept.append(x[accepted])
-        n_kept += len(accepted)
-        n_spent += int(accepted[-1]) + 1 if n_kept == wanted else n  # only those that were needed
+        kept.append(x.compress(accept, axis=0))
+        n_kept, n_spent = n_kept + len(kept[-1]), n_spent + n
+        if not wanted:
+            check_result_size(budget * n_kept / n_spent * q.dimension)
+        elif n_kept >= wanted:  # forget the proposals after the last one that was needed
+            n_spent -= n - 1 - int(np.flatnonzero(accept)[wanted - n_kept - 1])
+            break
 
     if wanted and n_kept < wanted:
         raise RuntimeError(
@@ -77,17 +79,15 @@ def rejection_sample(
             f"{n_kept / n_spent:.2g}), short of the {wanted:,} samples wanted. Use a proposal "
             "closer to the target or a tighter log_bound, or raise max_proposals."
         )
-    return RejectionResult(np.concatenate(kept), n_spent, log_c, vectorized)
+    return RejectionResult(np.concatenate(kept)[:wanted], vectorized, n_spent, log_c)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class RejectionResult(Result):
     """Accepted `samples`, shape (n,) or (n, d), and the `n_proposals` spent on them."""
 
-    samples: Array
     n_proposals: int
     log_bound: float
-    vectorized: bool
 
     @property
     def acceptance_rate(self) -> float:
@@ -96,15 +96,14 @@ class RejectionResult(Result):
     def estimate_log_z(self) -> Estimate:
         """The log of the target's integral, from Z = c * P(accept)."""
         accepted, rate = self._count(minimum=1), self.acceptance_rate
-        caveat = caveats.few_outcomes(accepted, self.n_proposals - accepted)
+        fewer, verdict = min((accepted, "accepted"), (self.n_proposals - accepted, "rejected"))
+        doubt = f"With {fewer} proposals {verdict}, this bar may be too small: make more proposals."
+        caveat = doubt if fewer < caveats.MIN_TERMS else None
         return Estimate(self.log_bound + math.log(rate), math.sqrt((1 - rate) / accepted), caveat)
 
-    def _mean(self, values: Array, beyond: Array) -> Estimate:
-        return independent_mean(values)
-
-    def _points(self) -> tuple[Array, Array]:
+    def _points(self) -> Array:
         self._count(minimum=2)
-        return self.samples, self.samples[:0]
+        return self.samples
 
     def _count(self, minimum: int) -> int:
         if len(self.samples) < minimum:
@@ -136,6 +135,14 @@ def _goal(n_samples: Any, n_proposals: Any, max_proposals: Any) -> tuple[int | N
             "ask for fewer, or raise max_proposals."
         )
     return None, budget
+
+
+def _batch_sizes(first: int, budget: int) -> Iterator[int]:
+    """Batches start small and grow, so that a small request stays cheap."""
+    spent = 0
+    while n := min(BATCH_SIZE, budget - spent, max(256, first, spent)):
+        yield n
+        spent += n
 
 
 def _check_envelope(x: Array, log_ratio: Array, log_c: float) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import sys
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from scipy import stats
 
 from helpers import estimate_mean, importance_sample, metropolis
 from helpers.course.examples import two_modes
-from helpers.internal.beyond import look_beyond
+from helpers.internal.beyond import Stretch
 from helpers.internal.calling import LogDensity
 from tests.tolerances import agrees
 
@@ -33,18 +34,18 @@ def test_the_mass_found_is_the_mass_out_there():
     found = []
     for seed in range(100):
         draws = np.random.default_rng(seed).uniform(-2, 2, 4000)
-        beyond = look_beyond(target, draws, stats.uniform(-2, 4).logpdf)
-        found.append(beyond.mass(beyond.log_p).sum())
+        beyond = Stretch(draws).look(target, stats.uniform(-2, 4).logpdf, target(draws))
+        found.append(beyond.mass().sum())
     # The range with its margin is ±2.2, and the shortest of the three stretches stops at ±4.
     assert agrees(estimate_mean(found), 2 * stats.norm.sf(2.2) - 2 * stats.norm.sf(4) / 3)
 
 
-@pytest.mark.parametrize(("distance", "is_found"), [(6, True), (20, True), (100, False)])
+@pytest.mark.parametrize(("distance", "is_found"), [(6, True), (10, False), (100, False)])
 def test_a_second_mode(distance, is_found):
     caveat = (
-        metropolis(lambda x: two_modes(x, distance), distance, 2000, 2, rng=0).estimate().caveat
+        metropolis(lambda x: two_modes(x, distance), distance, 2000, 1, rng=0).estimate().caveat
     )
-    assert ("start some chains near x = -" in str(caveat)) == is_found
+    assert ("has mass near x = -" in str(caveat)) == is_found
 
 
 @pytest.mark.parametrize("proposal", [stats.norm(), stats.uniform(), stats.expon()])
@@ -63,12 +64,20 @@ def raises(x):
     raise KeyError(x)
 
 
-@both
-@pytest.mark.parametrize("trouble", [raises, lambda x: x * math.nan, lambda x: x * math.inf])
+@pytest.mark.parametrize(
+    "run",
+    [
+        lambda f, **options: importance_sample(f, stats.uniform(-5, 10), 8000, rng=0, **options),
+        lambda f, **options: metropolis(f, 0, 3000, 0.4, rng=0, **options),  # short of ±6
+    ],
+)
+@pytest.mark.parametrize(
+    "trouble", [raises, sys.exit, lambda x: x * math.nan, lambda x: x * math.inf]
+)
 @pytest.mark.parametrize("vectorized", [True, False])
 def test_functions_may_fail_out_there(run, trouble, vectorized):
     def fragile(f):
-        return lambda x: trouble(x) if np.any(np.abs(x) > 20) else f(x)
+        return lambda x: trouble(x) if np.any(np.abs(x) > 6) else f(x)
 
     found = run(fragile(normal), vectorized=vectorized).estimate(fragile(np.square))
     assert found == run(normal).estimate(np.square)
@@ -86,3 +95,35 @@ def test_results_pickle_although_the_target_does_not(run):
     result = run(lambda x: -np.log1p(x * x))
     assert result.estimate(np.abs).caveat
     assert pickle.loads(pickle.dumps(result)).estimate(np.abs) == result.estimate(np.abs)
+
+
+def spy(function, seen):
+    return lambda x: seen.extend(np.atleast_1d(x)) or function(x)
+
+
+@pytest.mark.parametrize("n_steps", [100, 5000])
+def test_calls_stay_near_the_mass(n_steps):
+    asked, averaged = [], []
+    run = metropolis(spy(lambda u: 3 * u - np.exp(u), asked), 1, n_steps, 0.3, rng=0)
+    run.estimate(spy(np.exp, averaged))
+    # By u = 3.7 the log density has fallen by 29, and one more shell reaches 1 + 2.7 × 1.15.
+    assert run.samples.max() < max(averaged) < 3.7 < max(asked) < 4.2
+
+
+def test_no_shell_is_skipped_in_many_dimensions():
+    asked = []
+    metropolis(spy(lambda w: normal(w).sum(axis=1), asked), np.zeros(20), 200, 0.5, rng=0)
+    assert np.abs(asked).max() < 1.15 * np.sqrt(2 * (25 + 20 + 10))  # the floor, and some slack
+
+
+def test_without_the_look_functions_see_only_the_runs_points():
+    asked, averaged = [], []
+    result = importance_sample(spy(normal, asked), stats.norm(), 500, look_beyond=False, rng=0)
+    result.estimate(spy(np.square, averaged))
+    assert set(asked) == set(averaged) == set(result.samples)
+    assert "same value" in result.estimate_log_z().caveat
+    averaged.clear()
+    run = metropolis(normal, 0, 500, 2.4, look_beyond=False, rng=0)
+    run.estimate(spy(np.square, averaged))
+    assert set(averaged) == set(run.samples.flat)
+    assert (run.samples == metropolis(normal, 0, 500, 2.4, rng=0).samples).all()

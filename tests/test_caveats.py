@@ -1,5 +1,7 @@
 """Each rule just either side of its threshold, and that each estimate does apply its rules."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy import signal, stats
@@ -19,14 +21,35 @@ def spikes(count, size=4000):
     return np.random.default_rng(0).permutation(z)
 
 
-def for_weights(z, weight_ess=1000):
-    return caveats.for_weights(z, np.zeros(len(z), bool), weight_ess, None)
+def beyond(mass=0.0, has_looked=True):
+    return Beyond(np.array([7.0]), np.zeros(1), np.log([mass + 1e-300]), has_looked)
 
 
-def for_chains(z=None, ess=1000, r_hat=1.0, rates=(0.4, 0.4)):
+def for_weights(z, weight_ess=1000, tail_index=0.0, has_looked=True):
+    weights = np.r_[np.ones(len(z) - 30), np.full(30, np.exp(tail_index))]
+    run = SimpleNamespace(weight_ess=weight_ess, weights=weights, heaviest_is_outermost=False)
+    run._beyond = beyond(has_looked=has_looked)
+    return caveats.for_weights(z, None, run)
+
+
+def for_chains(z=None, ess=1000, r_hat=1.0, moves=1):
     z = np.resize([1.0, -1.0], (2, 2000)) if z is None else z.reshape(2, -1)
-    run = caveats.Chains(z[None], np.array(rates), r_hat, Beyond(*np.empty((4, 0))))
+    moved = np.arange(1999) < [[800], [moves]]
+    run = SimpleNamespace(r_hat=r_hat, acceptance_rate=0.4, _moved=moved, _coordinates=z[None])
+    vars(run).update(_sticky=None, _beyond=beyond(), _has_shaped_steps=False)
     return caveats.for_chains(z, ess, None, run)
+
+
+def stay(length):
+    """A thousand stays of one step and one longer: the limit is 4 × 1.03 × log 1,002 = 28.4."""
+    moved = np.arange(999 + length) < 1000
+    return caveats.sticky(np.random.default_rng(0).normal(size=(1, 1, 4000)), moved[None])
+
+
+def tails(n_draws):
+    """Independent draws, whose tail ESS is their number, to within about a tenth."""
+    draws = np.random.default_rng(0).normal(size=(1, 4, n_draws // 4))
+    return caveats.sticky(draws, np.ones((4, n_draws // 4 - 1), bool))
 
 
 def early(offset):
@@ -45,17 +68,20 @@ def lagged(phi, lag):
     ("rule", "passes", "fails", "words"),
     [
         (lambda n: caveats.for_independent_samples(spikes(n)), 25, 24, "Too few samples"),
-        (lambda n: caveats.all_equal(spikes(n)), 1, 0, "same value"),
+        (lambda n: caveats.few_terms(spikes(n)), 25, 0, "same value"),
         (lambda phi: lagged(phi, 1), 0.065, 0.135, "1 apart"),
         (lambda phi: lagged(phi, 40), 0.065, 0.135, "40 apart"),
-        (lambda n: caveats.few_outcomes(n, 1000), 25, 24, "24 proposals accepted"),
-        (lambda n: caveats.few_outcomes(1000, n), 25, 24, "24 rejected"),
         (lambda n: for_weights(spikes(n)), 15, 14, "Too few samples"),
+        (lambda n: for_weights(spikes(n), has_looked=False), 25, 24, "Too few samples"),
+        (lambda k: for_weights(spikes(49), tail_index=k), 0.39, 0.41, "spike"),
+        (lambda n: for_weights(spikes(n), tail_index=1), 51, 49, "spike"),
+        (stay, 28, 29, "stuck at one point for 29 steps"),
+        (tails, 600, 260, "tails"),
         (lambda ess: for_weights(spikes(100), ess), 25, 24.9, "carry the weight"),
-        (lambda d: caveats.unseen_shift(np.array([0.25]), np.array([d]), 1), -1.99, -2.01, "mass"),
-        (lambda excess: caveats.unseen_mass(excess, 0.1), 0.049, 0.051, "no sample went"),
-        (lambda excess: caveats.unseen_mass(excess, 0.1), -0.149, -0.151, "no sample went"),
-        (lambda rate: for_chains(rates=(0.4, rate)), 0.001, 0, "1 of 2 chains never moved"),
+        (lambda d: caveats.unseen_shift(beyond(0.25), 0, np.array([d]), 1), -1.99, -2.01, "x = 7"),
+        (lambda mass: caveats.unseen_mass(beyond(mass), 0, 0, 0.1), 0.049, 0.051, "x = 7"),
+        (lambda mass: caveats.unseen_mass(beyond(), 0, mass, 0.1), 0.149, 0.151, "falls below"),
+        (lambda moves: for_chains(moves=moves), 1, 0, "1 of 2 chains never moved"),
         (lambda r_hat: for_chains(r_hat=r_hat), 1.1, 1.101, "disagree"),
         (lambda ess: for_chains(ess=ess), 200, 199, "worth only about 199"),
         (lambda n: for_chains(spikes(n), ess=1000), 60, 59, "Too few samples"),
@@ -84,6 +110,8 @@ def test_rejection_wants_enough_accepted():
     few, enough = (rejection_sample(normal, stats.norm(0, 9), 3.2, n, rng=0) for n in (24, 25))
     assert "24 proposals accepted" in few.estimate_log_z().caveat
     assert enough.estimate_log_z().caveat is None
+    tight = rejection_sample(stats.norm.logpdf, stats.norm(), 0.001, 1000, rng=0)
+    assert "proposals rejected" in tight.estimate_log_z().caveat
 
 
 @pytest.mark.parametrize("n_chains", [4, 40, 1000])

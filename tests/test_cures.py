@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from helpers import estimate_mean, importance_sample, metropolis
+from helpers import estimate_mean, fit_laplace, importance_sample, metropolis
 from helpers.course.examples import Tail, two_modes
+from tests.benchmarks.more_runs import beta
 from tests.benchmarks.runs import banana, lognormal, student
 from tests.tolerances import agrees
 
@@ -70,14 +71,14 @@ def cured_by_walking(log_target, g, **run):
             run["step_size"] *= float(found[1]) ** (1 if found[2] == "larger" else -1)
         elif found := re.search(r"as long as the gap, (.+)\.", advice):
             run["step_size"] = float(found[1])
-        elif found := re.search(r"near x = (.+), and take", advice):
+        elif found := re.search(r"near x = (.+), where no.*start some chains", advice):
             run["step_size"] = abs(float(found[1]) - run["init"])
             run["init"] = [[run["init"]], [float(found[1])]] * 4
         elif "raise n_warmup tenfold" in advice:
             run["n_warmup"] *= 10
         elif walked is of_arcsinh:  # the advice was to weight, if that was not enough
             return cured_by_weights(log_target, stats.t(1), g, 40_000, rng=0)
-        elif "too heavy" in advice:
+        elif "too heavy" in advice and run["n_steps"] > 3000:  # the caveat has stayed
             walked, to_x = of_arcsinh, np.sinh
         else:
             assert "ten times longer" in advice
@@ -94,7 +95,7 @@ SCATTERED = np.linspace(-9, 9, 8)[:, None]
         (normal, np.positive, 0, {"step_size": 0.01}, "times larger"),
         (normal, np.positive, 0, {"step_size": 500}, "times smaller"),
         (normal, np.positive, 0, {"n_steps": 60}, "ten times longer"),
-        (two_modes, np.positive, 0, {"init": 6, "step_size": 1}, "start some chains near"),
+        (two_modes, np.positive, 0, {"init": 6, "step_size": 1}, "start some chains there"),
         (two_modes, np.positive, 0, {"init": SCATTERED, "step_size": 1}, "separate modes"),
         (student(3), np.square, 3, {}, "too heavy"),
         (student(1), lambda x: abs(x) > 10, 2 * special.stdtr(1, -10), {}, "too heavy"),
@@ -113,6 +114,39 @@ def test_plain_averages():
     assert "wanted): draw ten times" in estimate_mean(rng.random(2000) < 0.005).caveat
     assert estimate_mean(rng.random(20_000) < 0.005).caveat is None
     heavy = stats.pareto(1.5)
-    assert "average a log, or use importance" in estimate_mean(heavy.rvs(2000, rng)).caveat
+    assert "use importance sampling" in estimate_mean(heavy.rvs(2000, rng)).caveat
     assert estimate_mean(np.log(heavy.rvs(2000, rng))).caveat is None
     assert agrees(cured_by_weights(heavy.logpdf, stats.pareto(0.5), None, 2000, rng), 3)
+
+
+def test_mass_outside_the_proposal_gets_both_readings():
+    def meant(m):
+        return np.where((m > 0) & (m < 5), normal(m - 1), -np.inf)
+
+    caveat = importance_sample(lambda m: normal(m - 1), stats.uniform(0, 5), 4000, rng=0).estimate()
+    assert re.search(r"near x = -0\.\d.*return -inf there.*heavier tails", caveat.caveat)
+    cured = importance_sample(meant, stats.uniform(0, 5), 4000, rng=0).estimate()
+    assert cured.caveat is None
+    assert agrees(cured, stats.truncnorm(-1, 4, loc=1).mean())
+
+
+def test_a_spike_at_a_boundary():
+    def log_gamma(x):
+        return np.where(x > 0, -0.7 * np.log(x) - x, -np.inf)
+
+    assert "sample the log" in metropolis(log_gamma, 0.3, 5000, 0.5, rng=0).estimate().caveat
+    cured = metropolis(lambda u: log_gamma(np.exp(u)) + u, -1, 10_000, 6, rng=0).estimate(np.exp)
+    assert cured.caveat is None
+    assert agrees(cured, 0.3)
+    assert (
+        "spike" in importance_sample(beta(0.3, 2), stats.uniform(), 40_000, rng=0).estimate().caveat
+    )
+    cured = importance_sample(beta(0.3, 2), stats.beta(0.3, 1), 4000, rng=0).estimate()
+    assert cured.caveat is None
+    assert agrees(cured, 0.3 / 2.3)
+
+
+def test_who_passed_a_fit_is_not_told_to_pass_one():
+    assert "pass a fit" in metropolis(banana, [0, 0], 100, 1, rng=0).estimate().caveat
+    fit = fit_laplace(banana, [0, 0])
+    assert "pass a fit" not in metropolis(banana, [0, 0], 100, fit, rng=0).estimate().caveat

@@ -329,9 +329,7 @@ def test_kinds_of_proposal(proposal):
     ("proposal", "cause"),
     [
         (np.zeros(5), "logpdf"),
-        (stats.poisson(3), "continuous"),
-        (stats.norm([0, 0], [1, 1]), "multivariate_normal"),
-        (stats.norm([0, 0, 0], 1), "multivariate_normal"),
+        (stats.dirichlet([1, 1, 1]), "singular"),
         (stats.norm(0, -1), "Could not draw"),
         (HandMade(rvs=lambda n: np.zeros(n)), r"rvs\(size, random_state\)"),
         (HandMade(rvs=lambda size, random_state: np.zeros((2, size))), "returned shape"),

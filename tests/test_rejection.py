@@ -34,7 +34,7 @@ def test_a_fixed_budget_is_spent_exactly():
 def test_unneeded_proposals_are_not_counted():
     result = rejection_sample(stats.norm.logpdf, stats.norm(), 0, 30, rng=0)
     assert (result.n_proposals, result.acceptance_rate) == (30, 1)
-    assert "0 rejected" in result.estimate_log_z().caveat
+    assert "0 proposals rejected" in result.estimate_log_z().caveat
 
 
 def test_a_hopeless_proposal_stops_in_bounded_memory():

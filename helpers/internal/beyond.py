@@ -5,73 +5,102 @@ p(y) c^d / f(x) on the y that pass every draw estimate the target's mass out the
 """
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from helpers.internal.arguments import Array
-from helpers.internal.calling import LogDensity
-from helpers.internal.proposals import draw
+from helpers.internal.calling import Function, LogDensity
 
 MARGIN = 0.05  # of the range: the outermost draws stand in for what lies just past them
-MAX_DRAWS = 2**13  # how many are stretched
+MAX_DRAWS, MAX_NUMBERS = 2**13, 2**17  # how many draws are stretched, and their total size
 MIN_POINTS, MAX_POINTS, DRAWS_PER_POINT = 90, 1500, 12  # how many the target is asked about
+SHELL = 1.15  # each stage reaches this much further than the last
+DEPTH = 25  # a log density this far below the samples' has died away
 
 
 @dataclass(frozen=True, eq=False)
 class Beyond:
-    """Points outside the visited region. `mass` weights them, to integrate a density there."""
+    """Points outside the visited region. `mass` weights them, to integrate the target there."""
 
     points: Array
     log_shares: Array  # log(c^d / f(x)), plus the log of the share of the draws that y stands for
     log_p: Array
-    power: Array  # from x to y the mass fell as c to this power, which is modest in a heavy tail
+    has_looked: bool = True
 
-    def mass(self, log_density: Array) -> Array:
-        return np.exp(np.minimum(self.log_shares + log_density, 100))
+    def mass(self, log_z: float = 0.0) -> Array:
+        return np.exp(np.minimum(self.log_shares + self.log_p - log_z, 100))
 
-
-def look_beyond(
-    target: LogDensity,
-    draws: Array,
-    log_f: Callable[[Array], Array],
-    is_rarer: Callable[[Array], Array] | None = None,
-) -> Beyond:
-    """Beyond is outside some coordinate's range. `is_rarer` may judge stretches of all at once."""
-    rows = draws.reshape(len(draws), -1)
-    low, high = np.array([(column.min(), column.max()) for column in rows.T]).T
-    low, high = low - MARGIN * (high - low), high + MARGIN * (high - low)
-    x = rows[:: math.ceil(len(rows) / MAX_DRAWS)]
-    median, stretches = np.median(x, axis=0), list(_stretches(*x.shape))
-    budget = np.clip(len(draws) // DRAWS_PER_POINT, MIN_POINTS, MAX_POINTS) // len(stretches)
-
-    found = []
-    for c, n_among in stretches:
-        y = median + c * (x - median)
-        if is_rarer and c.min() > 1:
-            is_beyond = is_rarer(y.reshape(-1, *draws.shape[1:]))
-        else:
-            is_beyond = ((y < low) | (y > high)).any(axis=1)
-        if (beyond := np.flatnonzero(is_beyond)).size:
-            kept = beyond[:: math.ceil(len(beyond) / budget)]
-            share = len(beyond) / len(kept) / n_among / len(stretches)  # the stretches are averaged
-            found.append((x[kept], y[kept], c[kept], np.full(len(kept), math.log(share))))
-    if not found:  # the draws are all equal
-        return Beyond(draws[:0], *np.empty((3, 0)))
-
-    x, y, c, log_share = map(np.concatenate, zip(*found, strict=True))
-    x, y = (points.reshape(-1, *draws.shape[1:]) for points in (x, y))
-    log_p, log_ratio = target.or_zero(y), np.log(c).sum(axis=1) - log_f(x)
-    return Beyond(y, log_share + log_ratio, log_p, (log_p + log_ratio) / np.log(c.max(axis=1)))
+    @property
+    def place(self) -> str:
+        return np.array2string(self.points[self.log_p.argmax()], precision=2, threshold=8)
 
 
-def just_beyond(draws: Array, distribution: Any) -> Array:
-    """Points in the margin that stretching skips, from a generator that is not the run's."""
-    more = draw(distribution, 4 * MAX_DRAWS, rng=0)
-    is_outside = (more < draws.min(axis=0)) | (more > draws.max(axis=0))
-    return more[is_outside.reshape(len(more), -1).any(axis=1)][:MIN_POINTS]
+NOT_LOOKED = Beyond(np.empty(0), np.empty(0), np.empty(0), has_looked=False)
+
+
+class Stretch:
+    """Draws x, and the points y that they become. Whole numbers stay whole."""
+
+    def __init__(self, draws: Array, is_rarer: Function | None = None) -> None:
+        """Beyond is outside some coordinate's range, or rarer if all are stretched at once."""
+        self.draws, rows = draws, draws.reshape(len(draws), -1)
+        x = rows[:: math.ceil(max(len(rows) / MAX_DRAWS, rows.size / MAX_NUMBERS))]
+        low, high = np.array([(column.min(), column.max()) for column in rows.T]).T
+        margin = MARGIN * (high - low)
+        if draws.dtype.kind == "i":  # each stands for the unit cell around it
+            x, margin = x + np.random.default_rng(0).uniform(-0.5, 0.5, x.shape), margin.clip(0.5)
+        self.median, self.low, self.high = np.median(x, axis=0), low - margin, high + margin
+        stretches = list(_stretches(*x.shape))
+        budget = np.clip(len(draws) // DRAWS_PER_POINT, MIN_POINTS, MAX_POINTS) // len(stretches)
+
+        found = []
+        for c, n_among in stretches:
+            y = self.median + c * (x - self.median)
+            if is_rarer and c.min() > 1:
+                beyond = np.flatnonzero(is_rarer(self._as_points(y)))
+            else:
+                beyond = np.flatnonzero(((y < self.low) | (y > self.high)).any(axis=1))
+            kept = beyond[:: math.ceil(len(beyond) / budget) or 1]
+            share = len(beyond) / max(len(kept), 1) / n_among / len(stretches)  # they are averaged
+            found.append((x[kept], y[kept], np.log(c[kept]).sum(axis=1) + math.log(share or 1)))
+        x, self.rows, self.log_shares = map(np.concatenate, zip(*found, strict=True))
+        self.x, self.y = self._as_points(x), self._as_points(self.rows)
+
+    def look(self, target: LogDensity, log_f: Function, typical_log_p: Array) -> Beyond:
+        """The points at which the target has not died away. The draws came from f."""
+        floor = float(np.median(typical_log_p)) - DEPTH - len(self.median) / 2
+        log_p = self._by_stages(target.or_zero, floor)
+        if not (alive := log_p > floor).any():
+            return replace(NOT_LOOKED, has_looked=True)
+        log_shares = self.log_shares[alive] - log_f(self.x[alive])
+        return Beyond(self.y[alive], log_shares, log_p[alive])
+
+    def _by_stages(self, log_target: Function, floor: float) -> Array:
+        """log p at each y, going outwards. A direction ends at a shell all below `floor`."""
+        offsets = self.rows - self.median
+        room = np.where(offsets > 0, self.high - self.median, self.low - self.median)
+        reaches = offsets / np.where(room, room, 1)  # 1 at the edge of the draws
+        radius, axis = reaches.max(axis=1), reaches.argmax(axis=1)
+        direction = 2 * axis + (offsets[np.arange(len(axis)), axis] > 0)
+
+        log_p, waiting, edge = np.full(len(radius), -np.inf), radius.argsort(), 1.0
+        while waiting.size:
+            edge *= SHELL
+            shell, waiting = waiting[radius[waiting] <= edge], waiting[radius[waiting] > edge]
+            # The next point in each direction is pulled in as a scout, so no shell is skipped.
+            scouts = waiting[np.unique(direction[waiting], return_index=True)[1]]
+            pulled_in = self.median + offsets[scouts] * (edge / radius[scouts])[:, None]
+            values = log_target(self._as_points(np.vstack([self.rows[shell], pulled_in])))
+            log_p[shell] = values[: len(shell)]
+            alive = direction[np.append(shell, scouts)][values > floor]
+            waiting = waiting[np.isin(direction[waiting], alive)]
+        return log_p
+
+    def _as_points(self, rows: Array) -> Array:
+        points = rows.reshape(len(rows), *self.draws.shape[1:])
+        return points.round().astype(int) if self.draws.dtype.kind == "i" else points
 
 
 def _stretches(n: int, d: int) -> Iterator[tuple[Array, float]]:

@@ -4,13 +4,13 @@ import numpy as np
 from scipy import optimize, special
 
 from helpers.internal.arguments import Array
-from helpers.internal.modes import LogDensityOfRows
+from helpers.internal.calling import Function
 
 MAX_ROUNDS = 12
 
 
 def maximise_bound(
-    log_p: LogDensityOfRows, mean: Array, root: Array, rng: np.random.Generator
+    log_p: Function, mean: Array, root: Array, rng: np.random.Generator
 ) -> tuple[Array, Array]:
     z, root = _even_normal_draws(len(mean), rng), triangular(root)
     for _ in range(MAX_ROUNDS):
@@ -23,9 +23,7 @@ def maximise_bound(
     )
 
 
-def _raise_bound(
-    log_p: LogDensityOfRows, mean: Array, root: Array, z: Array
-) -> tuple[Array, Array, bool]:
+def _raise_bound(log_p: Function, mean: Array, root: Array, z: Array) -> tuple[Array, Array, bool]:
     """Improve q a bounded amount, by a shift and a stretch measured in its own units."""
     n, d = z.shape
     lower, diagonal = np.tril_indices(d), np.diag_indices(d)

@@ -11,8 +11,7 @@ import numpy as np
 from helpers.internal.arguments import Array, as_floats, check_result_size
 
 Function = Callable[[Any], Any]
-Errors = tuple[type[Exception], ...]
-ANY_ERROR = (Exception,)
+ANY_ERROR = (Exception, SystemExit)
 
 
 @dataclass
@@ -25,6 +24,7 @@ class UserFunction:
     advises: bool = True
     batch_size: int = 2**11  # a likelihood holds this many numbers for each row of its data
     probed: bool = False
+    may_be_random = True
 
     def __post_init__(self) -> None:
         if not callable(self.function):
@@ -40,7 +40,7 @@ class UserFunction:
             )
         return values
 
-    def where_possible(self, points: Array, shape: tuple, errors: Errors = ANY_ERROR) -> Array:
+    def where_possible(self, points: Array, shape: tuple, errors: tuple = ANY_ERROR) -> Array:
         """For points that we chose, which may be anywhere: NaN where the function fails."""
         if len(points):
             with suppress(*errors), warnings.catch_warnings(action="ignore"):
@@ -101,23 +101,30 @@ class UserFunction:
         This catches w[0] meant as a coordinate, or np.sum with no axis, even when the shape
         of the result happens to be right.
         """
-        n = self._probe_size(points)
+        n = max(3, len(points) // 2) if self.may_be_random else 3
         size = next(size for size in range(n, n + 4) if size not in (*points.shape, *values.shape))
         finite_first = np.argsort(~np.isfinite(values.reshape(len(values), -1)[:, 0]), stable=True)
         chosen = np.resize(finite_first[:size], size)[::-1]
         again = self.batch(points[chosen]).copy()
-        if _differ(again, values[chosen]) and not self._is_excused(
-            (points, values), (points[chosen], again)
-        ):
-            raise self._refusal("gave a point different values in different batches", points)
+        if _differ(again, values[chosen]):
+            self._allow_own_noise((points, values), (points[chosen], again))
         self.probed = bool((points != points[0]).any())  # equal points prove little
 
-    def _probe_size(self, points: Array) -> int:
-        return max(3, len(points) // 2)
-
-    def _is_excused(self, *calls: tuple[Array, Array]) -> bool:
-        """A g may use random numbers, as when it simulates a new observation."""
-        return any(_differ(self.batch(points), values) for points, values in calls * 3)
+    def _allow_own_noise(self, *calls: tuple[Array, Array]) -> None:
+        """A g may use random numbers, as when it simulates new data, if each point has its own."""
+        for points, values in calls * 3 * self.may_be_random:
+            if _differ(again := self.batch(points), values):
+                break
+        else:
+            raise self._refusal("gave a point different values in different batches", calls[0][0])
+        noisiest = np.abs(again - values).reshape(len(points), -1).max(axis=1).argmax()
+        copies = np.array([self.batch(points[[noisiest] * 32]).copy() for _ in range(12)])
+        between, within = copies.mean(axis=1).var(axis=0), copies.var(axis=1).mean(axis=0)
+        if (between > within / 3)[np.ptp(copies, axis=(0, 1)) > 0].any():  # chance gives 1/32
+            raise ValueError(
+                f"{self.name} shares a random number across a batch, so its noise would not "
+                "average out. Draw one for each point, with size=, as in rng.normal(size=len(x))."
+            )
 
     def _refusal(self, problem: str, points: Array) -> ValueError:
         return ValueError(
@@ -143,11 +150,13 @@ class UserFunction:
 class LogDensity(UserFunction):
     """A user's log density: one number per point, which may be -inf but not NaN or +inf."""
 
+    may_be_random = False
+
     def __post_init__(self) -> None:
         super().__post_init__()
-        distribution = getattr(self.function, "__self__", None)
-        if hasattr(distribution, "logpdf") and self.function == getattr(distribution, "pdf", None):
-            raise ValueError(f"{self.name} must be the log of a density: pass logpdf, not pdf.")
+        owner, name = getattr(self.function, "__self__", 0), getattr(self.function, "__name__", "")
+        if name in ("pdf", "pmf") and hasattr(owner, f"log{name}"):
+            raise ValueError(f"{self.name} must be a log density: pass log{name}, not {name}.")
 
     def __call__(self, points: Array) -> Array:
         return self._checked(points, self._in_batches(points))
@@ -156,7 +165,7 @@ class LogDensity(UserFunction):
         """The same with less overhead, for a loop that has silenced NumPy's warnings."""
         return self._checked(points, self.batch(points))
 
-    def or_zero(self, points: Array, errors: Errors = ANY_ERROR) -> Array:
+    def or_zero(self, points: Array, errors: tuple = ANY_ERROR) -> Array:
         """For points that we chose: where it fails or is not a number, the density is zero."""
         values = self.where_possible(points, (), errors)
         return np.where(values < np.inf, values, -np.inf)
@@ -186,12 +195,6 @@ class LogDensity(UserFunction):
         if values.size != len(points):
             raise self._refusal(f"returned several numbers a point, {values.shape}", points)
         return values.reshape(-1)
-
-    def _probe_size(self, points: Array) -> int:
-        return 3
-
-    def _is_excused(self, *calls: tuple[Array, Array]) -> bool:
-        return False
 
 
 def refuse_a_summary(g: Function, points: Array, vectorized: bool) -> None:

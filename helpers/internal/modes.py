@@ -5,7 +5,7 @@ a millionfold between directions. So all work is done in units of that width, w 
 and the units are improved each time the curvature is measured.
 """
 
-from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,14 +14,8 @@ from scipy import optimize
 from helpers.internal.arguments import Array, as_finite
 from helpers.internal.calling import Function, LogDensity
 
-LogDensityOfRows = Callable[[Array], Array]  # (n, d) points to (n,) values
-
 STEP = 0.005  # of a width: small enough for skewed densities, large enough to beat rounding
 MAX_ROUNDS = 15
-
-
-class NoModeError(RuntimeError):
-    """The search did not end on a smooth peak."""
 
 
 class Problem:
@@ -56,7 +50,7 @@ class Problem:
         return values
 
 
-def axis_widths(log_p: LogDensityOfRows, point: Array) -> Array:
+def axis_widths(log_p: Function, point: Array) -> Array:
     """Along each axis, roughly how far one can go both ways before log p changes by 1."""
     distances = 2.0 ** np.arange(-60, 61)
     here = log_p(point[None])
@@ -91,33 +85,29 @@ def find_mode(problem: Problem) -> tuple[Array, Array]:
         raise _explain_failure(problem.log_p, centre, widths)
 
 
-def _climb(log_p: LogDensityOfRows, centre: Array, root: Array) -> Array:
+def _climb(log_p: Function, centre: Array, root: Array) -> Array:
     """A few trust-region Newton steps, which shrink whenever they land outside the support."""
-    known: dict[bytes, tuple[float, Array, Array]] = {}
 
-    def at(u: Array) -> tuple[float, Array, Array]:
-        if u.tobytes() not in known:
-            point = centre + root @ u
-            slope, hessian, _ = _derivatives(log_p, point, root)
-            known[u.tobytes()] = (
-                (-log_p(point[None])[0], -slope, hessian)
-                if np.abs(hessian).max() < 1e100
-                else (np.inf, np.zeros(len(u)), np.eye(len(u)))
-            )
-        return known[u.tobytes()]
+    @cache
+    def at(*u: float) -> tuple[float, Array, Array]:
+        point = centre + root @ u
+        slope, hessian, _ = _derivatives(log_p, point, root)
+        if np.abs(hessian).max() < 1e100:
+            return -log_p(point[None])[0], -slope, hessian
+        return np.inf, np.zeros(len(u)), np.eye(len(u))
 
     found = optimize.minimize(
-        lambda u: at(u)[:2],
+        lambda u: at(*u)[:2],
         np.zeros(len(centre)),
         jac=True,
-        hessp=lambda u, direction: at(u)[2] @ direction,
+        hessp=lambda u, direction: at(*u)[2] @ direction,
         method="trust-ncg",
         options={"maxiter": 25, "gtol": 1e-6, "max_trust_radius": 1e12},
     )
     return centre + root @ found.x
 
 
-def _derivatives(log_p: LogDensityOfRows, point: Array, root: Array) -> tuple[Array, Array, float]:
+def _derivatives(log_p: Function, point: Array, root: Array) -> tuple[Array, Array, float]:
     """The gradient of log p and the Hessian of -log p, in the units of `root`.
 
     Central differences at two step sizes are combined to cancel their leading error. The third
@@ -139,14 +129,14 @@ def _derivatives(log_p: LogDensityOfRows, point: Array, root: Array) -> tuple[Ar
     return (4 * slopes[0] - slopes[1]) / 3, (4 * hessians[0] - hessians[1]) / 3, disagreement
 
 
-def _explain_failure(log_p: LogDensityOfRows, point: Array, widths: Array) -> NoModeError:
+def _explain_failure(log_p: Function, point: Array, widths: Array) -> RuntimeError:
     nearby = point + 0.05 * np.vstack([np.diag(widths), -np.diag(widths)])
     if np.isneginf(log_p(nearby)).any():
-        return NoModeError(
+        return RuntimeError(
             f"The highest point found, {point}, is on the boundary of the support, where the "
             "density has no peak to fit: transform the variable so that it is unbounded."
         )
-    return NoModeError(
+    return RuntimeError(
         f"The search for a mode did not converge: it ended at {point}, which is not a smooth peak. "
         "The density may have no mode (is the prior missing?), a flat direction or a kink; "
         "if init is exactly on a minimum or a saddle, start elsewhere."

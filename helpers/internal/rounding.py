@@ -1,35 +1,41 @@
 """Arithmetic and rounding that hold up for very large and very small numbers."""
 
 from decimal import Decimal, localcontext
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from helpers.internal.arguments import Array
 
 
-class Centred(NamedTuple):
-    """Values written as mean + scale * z, with z of order 1 so that its powers cannot overflow."""
+def in_safe_units(values: Array, typical: int = 0) -> tuple[float, float, Array]:
+    """(origin, unit, z) with values = origin + unit * z, where z can be squared and summed.
 
-    mean: float
-    scale: float
-    z: Array
-
-
-def centre(values: Array, weights: Array | None = None) -> Centred:
+    Ordinary values stay as they are. Measuring from a `typical` one keeps a tiny spread that
+    sits on a large mean.
+    """
     low, high = float(values.min()), float(values.max())
-    if low == high:
-        return Centred(low, 0.0, np.zeros_like(values))
-    scale = high / 2 - low / 2 or high - low
-    # Measuring from a typical sample keeps a tiny spread that sits on a large mean.
-    origin = float(values.flat[0] if weights is None else values[weights.argmax()])
-    z = values / 2
-    z -= origin / 2
-    z /= scale
-    offset = float(z.mean() if weights is None else weights @ z)
-    z -= offset
-    z *= 2
-    return Centred(2 * (origin / 2 + scale * offset), scale, z)
+    unit = high / 2 - low / 2 or high - low or 1.0
+    if low < high and 1e-50 + 1e-4 * abs(high) < unit < 1e50:
+        return 0.0, 1.0, values
+    origin = float(values.flat[typical])
+    return origin, unit, (values / 2 - origin / 2) / unit * 2
+
+
+def quantiles(values: Array, weights: Array | None, shares: ArrayLike) -> Array:
+    """As np.quantile, in linear time with weights too: only the bin that holds each is sorted."""
+    shares = np.clip(shares, 0, 1)
+    if weights is None:
+        return np.quantile(values, shares)
+    edges = np.unique([*values[:: 1 + len(values) // 1000], values.min(), np.inf])
+    below = np.append(0, np.histogram(values, edges, weights=weights)[0].cumsum())
+    found = []
+    for share in shares * below[-1]:
+        k = max(1, below.searchsorted(share))
+        inside = (values >= edges[k - 1]) & (values < edges[k])
+        rest = np.clip((share - below[k - 1]) / weights[inside].sum(), 0, 1)
+        found += [np.quantile(values[inside], rest, weights=weights[inside], method="inverted_cdf")]
+    return np.array(found)
 
 
 def equal_but_for_rounding(logs: Array) -> bool:

@@ -20,7 +20,7 @@ def read_starts(
     count = DEFAULT_CHAINS if n_chains is None else as_count(n_chains, "n_chains", minimum=1)
     check_result_size(count * n_kept)
     if is_distribution(init):
-        starts = draw(init, count, rng, "init")
+        starts = 1.0 * draw(init, count, rng, "init")
     elif (starts := as_finite(init, "init")).ndim > 2 or starts.size == 0:
         raise ValueError(f"init must be a number, (d,) or (chain, d), not shape {starts.shape}.")
     elif starts.ndim < 2:
@@ -41,26 +41,23 @@ def read_starts(
 def read_step_size(step_size: Any, starts: Array) -> Callable[[Array], Array]:
     """A function that turns standard normal numbers into steps."""
     d = starts[0].size
-    if np.shape(getattr(step_size, "root", 0)) == (d, d):
-        root = 2.38 / d**0.5 * step_size.root  # best for a Gaussian (Roberts et al., 1997)
+    if np.size(getattr(step_size, "cov", ())) == d * d:
+        is_fit = hasattr(step_size, "root")  # which is more exact than one found from its cov
+        root = step_size.root if is_fit else np.linalg.cholesky(np.reshape(step_size.cov, (d, d)))
+        root = 2.38 / d**0.5 * root  # best for a Gaussian (Roberts et al., 1997)
         return lambda z: (z.reshape(-1, d) @ root.T).reshape(z.shape)
     with suppress(ValueError):
         scale = as_finite(step_size, "step_size")
         if scale.shape in ((), (1,), starts.shape[1:]) and (scale > 0).all():
             return lambda z: scale * z
     raise ValueError(
-        f"step_size must be a positive number, one for each of the {d} coordinates, or a fit "
-        f"to those coordinates from fit_laplace or fit_variational, not {step_size!r:.60}."
+        f"step_size must be a positive number, one for each of the {d} coordinates, or a fit to "
+        f"those coordinates, or stats.multivariate_normal(cov=...), not {step_size!r:.60}."
     )
 
 
 def in_turn(
-    walk: Callable,
-    target: LogDensity,
-    x: Array,
-    log_p: Array,
-    steps: Array,
-    log_us: Array,
+    walk: Callable, target: LogDensity, x: Array, log_p: Array, steps: Array, log_us: Array
 ) -> Array:
     """Walk each chain in plain Python, which is quickest with floats and no checks."""
     states = np.empty_like(steps)

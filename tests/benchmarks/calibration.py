@@ -9,9 +9,10 @@ from arviz_stats.base import array_stats as arviz
 
 from helpers.importance import ImportanceResult
 from helpers.mcmc import MetropolisResult
-from tests.benchmarks import fresh_runs, runs
+from tests.benchmarks import fresh_runs, more_runs, runs
 
-RUNS = runs.RUNS | fresh_runs.RUNS
+TUNED = {kind: group + more_runs.RUNS.get(kind, []) for kind, group in runs.RUNS.items()}
+RUNS = fresh_runs.RUNS | TUNED
 RECIPES = ("Ours", "Naive", "ArviZ", "emcee")
 
 
