@@ -106,8 +106,9 @@ def test_calls_stay_near_the_mass(n_steps):
     asked, averaged = [], []
     run = metropolis(spy(lambda u: 3 * u - np.exp(u), asked), 1, n_steps, 0.3, rng=0)
     run.estimate(spy(np.exp, averaged))
-    # By u = 3.7 the log density has fallen by 29, and one more shell reaches 1 + 2.7 × 1.15.
-    assert run.samples.max() < max(averaged) < 3.7 < max(asked) < 4.2
+    # By u = 3.7 the log density has fallen by 29. The last live shell reaches up to 1.15 times
+    # as far from the median, 1, and a dead one 1.15 times as far again.
+    assert run.samples.max() < max(averaged) < 3.7 < max(asked) < 1 + 2.7 * 1.15**2
 
 
 def test_no_shell_is_skipped_in_many_dimensions():

@@ -59,13 +59,14 @@ def measure(run, repeats, *, with_peers=False):
 
 def table_row(kind, index):
     run = RUNS[kind][index]
-    shares = measure(run, run.repeats, with_peers=True)
+    repeats = run.repeats // 2 if kind in TUNED else run.repeats  # the fresh runs are the test
+    shares = measure(run, repeats, with_peers=True)
     cells = [
         " / ".join(f"{100 * share:.1f}" for share in shares[recipe]) if recipe in shares else ""
         for recipe in RECIPES
     ]
     cells[1] = cells[1].partition(" ")[0]  # the naive recipe never warns: every miss is silent
-    return f"| {run.name} | {run.repeats:,} | {' | '.join(cells)} |", shares["Ours"]
+    return f"| {run.name} | {repeats:,} | {' | '.join(cells)} |", shares["Ours"]
 
 
 def main():
