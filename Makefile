@@ -42,7 +42,7 @@ lint: .venv/has-dev
 	$(BIN)/mypy
 
 refresh: .venv/has-dev
-	$(BIN)/python -m helpers.publish.refresh
+	$(BIN)/python -m mc_tutorial.refresh
 
 sweep: .venv/has-dev
 	$(SERIAL) $(BIN)/python -m tests.notebooks.sweep

@@ -4,10 +4,9 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from helpers.publish.console import run_command
-from helpers.publish.editions import EDITIONS
-from helpers.publish.notebooks import PublishError, course_notebooks
-from helpers.publish.start import copy_notebooks, launch
+from mc_tutorial.console import run_command
+from mc_tutorial.editions.make import EDITIONS
+from mc_tutorial.notebooks import PublishError, course_notebooks
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -16,6 +15,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _start(arguments: argparse.Namespace) -> None:
+    from mc_tutorial.start import copy_notebooks, launch
+
     copied = copy_notebooks(arguments.folder, arguments.edition)
     if not arguments.no_launch:
         launch(arguments.folder, first=copied[0] if copied else None)
@@ -23,7 +24,7 @@ def _start(arguments: argparse.Namespace) -> None:
 
 def _handouts(arguments: argparse.Namespace) -> None:
     try:
-        from helpers.publish.handouts import build_handouts
+        from mc_tutorial.handouts.build import build_handouts
     except ModuleNotFoundError as error:
         raise PublishError(
             f"handouts need the 'handouts' extra ({error.name} is missing). In the project's "
@@ -43,7 +44,7 @@ def _handouts(arguments: argparse.Namespace) -> None:
 
 
 def _report(arguments: argparse.Namespace) -> None:
-    from helpers.publish.report import write_report
+    from mc_tutorial.report import write_report
 
     write_report(arguments.paths, arguments.out)
 

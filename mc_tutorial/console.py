@@ -4,7 +4,7 @@ import io
 import sys
 from collections.abc import Callable
 
-from helpers.publish.notebooks import PublishError
+from mc_tutorial.notebooks import PublishError
 
 
 def run_command(name: str, action: Callable[[], int | None]) -> int:
@@ -13,7 +13,7 @@ def run_command(name: str, action: Callable[[], int | None]) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return action() or 0
-    except (PublishError, OSError) as error:
+    except (PublishError, OSError, ImportError) as error:  # the last names a slip in a lesson
         print(f"{name}: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

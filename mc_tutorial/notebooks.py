@@ -12,7 +12,6 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-PACKAGE = Path(__file__).parents[1]
 MAX_BYTES = 20 * 10**6
 MAX_CELLS = 2000
 # The fields that each kind of cell and output must have, with what stands in for a missing one.
@@ -31,14 +30,10 @@ class PublishError(Exception):
     """A problem that the user can put right. Its message is all that they are shown."""
 
 
-def is_from_wheel() -> bool:
-    return (PACKAGE / "notebooks").is_dir()
-
-
 def course_notebooks() -> list[Path]:
-    """The five notebooks: inside the package if it came from a wheel, else in the checkout."""
-    folder = (PACKAGE if is_from_wheel() else PACKAGE.parent) / "notebooks"
-    return sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+    from helpers.course.lessons import FOLDER  # slow to import, and the report can do without
+
+    return sorted(FOLDER.glob("[0-9][0-9]_*.ipynb"))
 
 
 def read_notebook(path: Path) -> NotebookNode:

@@ -1,4 +1,4 @@
-"""Executes notebooks and stores clean outputs: python -m helpers.publish.refresh [NOTEBOOK ...]"""
+"""Executes notebooks and stores clean outputs: python -m mc_tutorial.refresh [NOTEBOOK ...]"""
 
 import shutil
 import sys
@@ -14,16 +14,16 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from helpers.publish.console import run_command
-from helpers.publish.notebooks import (
+from mc_tutorial.console import run_command
+from mc_tutorial.editions.sections import fold_answers
+from mc_tutorial.notebooks import (
     PublishError,
     course_notebooks,
     notebook_bytes,
     read_notebook,
     tags,
 )
-from helpers.publish.sections import fold_answers
-from helpers.publish.warnings import at_cell, collecting, warn
+from mc_tutorial.warnings import at_cell, collecting, warn
 
 
 def execute(notebook: NotebookNode, folder: Path) -> list[float]:

@@ -3,25 +3,33 @@
 import os
 from pathlib import Path
 
-from helpers.publish.editions import edition_name, make_edition
-from helpers.publish.notebooks import course_notebooks, notebook_bytes, read_notebook
+from mc_tutorial.editions.make import edition_name, make_edition
+from mc_tutorial.materials import announce_data, data_files
+from mc_tutorial.notebooks import course_notebooks, notebook_bytes, read_notebook
 
 
 def copy_notebooks(folder: Path, edition: str) -> list[Path]:
-    """Copy in the notebooks that are missing, and return those. Nothing is ever overwritten."""
-    folder.mkdir(parents=True, exist_ok=True)
+    """Copy in what is missing, and return the new notebooks. Nothing is ever overwritten."""
+    announce_data()
     copied = []
     for source in course_notebooks():
-        destination = folder / edition_name(source, edition)
-        if os.path.lexists(destination):
-            print(f"kept    {destination} (already there)")
-            continue
         content = notebook_bytes(make_edition(read_notebook(source), edition))
-        with destination.open("xb") as file:
-            file.write(content)
-        print(f"copied  {destination}")
-        copied.append(destination)
+        if _copy(content, destination := folder / edition_name(source, edition)):
+            copied.append(destination)
+    for name, source in data_files().items():
+        _copy(source.read_bytes(), folder / name)
     return copied
+
+
+def _copy(content: bytes, destination: Path) -> bool:
+    if os.path.lexists(destination):
+        print(f"kept    {destination} (already there)")
+        return False
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    with destination.open("xb") as file:
+        file.write(content)
+    print(f"copied  {destination}")
+    return True
 
 
 def launch(folder: Path, first: Path | None) -> None:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-from helpers.publish.notebooks import PublishError
+from mc_tutorial.notebooks import PublishError
 
 _place: ContextVar[str] = ContextVar("place", default="")
 _given: ContextVar[list[str]] = ContextVar("given")

@@ -64,7 +64,9 @@ class Tail:
     def exponential_envelope(self) -> tuple[Any, float]:
         """The best shifted exponential proposal, and its log c."""
         rate = (self.t + math.sqrt(self.t**2 + 4)) / 2
-        return stats.expon(self.t, 1 / rate), rate**2 / 2 - rate * self.t - math.log(rate)
+        return stats.expon(self.t, 1 / rate), rate**2 / 2 - rate * self.t - math.log(
+            rate
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,7 +175,9 @@ class ORings(Model):
 
     def log_likelihood(self, w: Array) -> Array:
         signs = 2 * self.damage - 1
-        return special.log_expit(signs * self.activations(w, self.temperatures)).sum(axis=-1)
+        return special.log_expit(signs * self.activations(w, self.temperatures)).sum(
+            axis=-1
+        )
 
     def p_damage(self, w: Array, temperature: ArrayLike) -> Array:
         return special.expit(self.activations(w, temperature))
@@ -197,7 +201,9 @@ class Bioassay(Model):
 
     def log_likelihood(self, w: Array) -> Array:
         t = w[..., :1] + w[..., 1:] * self.log_doses
-        return special.log_expit(t) @ self.deaths + special.log_expit(-t) @ (5 - self.deaths)
+        return special.log_expit(t) @ self.deaths + special.log_expit(-t) @ (
+            5 - self.deaths
+        )
 
 
 class TinyNetwork(Model):
@@ -209,18 +215,24 @@ class TinyNetwork(Model):
     def __init__(self, rng: Any, prior_sd: float = 2.0) -> None:
         noise = self.NOISE_SD * np.random.default_rng(rng).standard_normal(len(self.x))
         self.y = np.tanh(1.5 * self.x) + noise
-        super().__init__(2, prior_sd, np.linspace(-1.4, 1.4, 225), np.linspace(-6, 6, 161))
+        super().__init__(
+            2, prior_sd, np.linspace(-1.4, 1.4, 225), np.linspace(-6, 6, 161)
+        )
 
     def predict(self, weights: Array, x: Array) -> Array:
         return weights[..., :1] * np.tanh(weights[..., 1:] * x)
 
     def log_likelihood(self, w: Array) -> Array:
-        return normal_logpdf(self.y, self.predict(np.asarray(w), self.x), self.NOISE_SD).sum(-1)
+        return normal_logpdf(
+            self.y, self.predict(np.asarray(w), self.x), self.NOISE_SD
+        ).sum(-1)
 
 
 def two_modes(x: Array, distance: float = 6.0) -> Array:
     """The log density of an equal mixture of unit Gaussians at -distance and +distance."""
-    return np.logaddexp(normal_logpdf(x, -distance), normal_logpdf(x, distance)) - math.log(2)
+    return np.logaddexp(
+        normal_logpdf(x, -distance), normal_logpdf(x, distance)
+    ) - math.log(2)
 
 
 def hidden_mode(x: Array) -> Array:

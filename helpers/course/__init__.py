@@ -1,4 +1,4 @@
-"""What only the notebooks need: examples, figures, sliders and exercise checks."""
+"""What notebooks are made with: checks, figures, tables and widgets. It knows no lesson."""
 
 from helpers.course import examples, figures
 from helpers.course.checks import check
@@ -18,3 +18,5 @@ __all__ = [
     "slider",
     "table",
 ]
+
+figures._add_the_lessons_own()  # last, since they may import any of the above

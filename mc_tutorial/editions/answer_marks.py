@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
-from helpers.publish.notebooks import tags
+from mc_tutorial.notebooks import tags
 
 Span = tuple[int, int]  # of characters in a cell's source
 

@@ -8,11 +8,17 @@ from urllib.parse import unquote
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from helpers.publish import markdown
-from helpers.publish.attachments import IMAGE_TYPES, attached
-from helpers.publish.notebooks import raw_format
-from helpers.publish.outputs import DATA_ADDRESS, HEADINGS, KEPT_ATTRIBUTES, readable, safe_html
-from helpers.publish.sections import Piece
+from mc_tutorial.editions import markdown
+from mc_tutorial.editions.outputs import (
+    DATA_ADDRESS,
+    HEADINGS,
+    KEPT_ATTRIBUTES,
+    readable,
+    safe_html,
+)
+from mc_tutorial.editions.sections import Piece
+from mc_tutorial.handouts.attachments import IMAGE_TYPES, attached
+from mc_tutorial.notebooks import raw_format
 
 ATTACHMENT = re.compile(r"""(?<=attachment:)[^\s)>"']+""")
 

@@ -3,8 +3,8 @@
 import symtable
 from collections.abc import Iterator, Sequence
 
-from helpers.publish.sections import Piece
-from helpers.publish.statements import parse
+from mc_tutorial.editions.sections import Piece
+from mc_tutorial.editions.statements import parse
 
 
 def needs_of_answers(pieces: Sequence[Piece]) -> Iterator[tuple[int, list[str]]]:

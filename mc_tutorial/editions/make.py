@@ -10,11 +10,11 @@ from urllib.parse import unquote
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from helpers.publish import markdown
-from helpers.publish.closed_blocks import closed_block
-from helpers.publish.notebooks import give_ids, tags
-from helpers.publish.outputs import is_widget
-from helpers.publish.sections import AFTER_PREDICTING, EDITION_LINE, FOLDED, Piece, select
+from mc_tutorial.editions import markdown
+from mc_tutorial.editions.closed_blocks import closed_block
+from mc_tutorial.editions.outputs import is_widget
+from mc_tutorial.editions.sections import AFTER_PREDICTING, EDITION_LINE, FOLDED, Piece, select
+from mc_tutorial.notebooks import give_ids, tags
 
 EDITIONS = {
     "answers": "**Answers edition.** Click on *Worked answer* under a task to open it.",

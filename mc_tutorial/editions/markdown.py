@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from markdown_it import MarkdownIt
 
-from helpers.publish.warnings import warn
+from mc_tutorial.warnings import warn
 
 # Code and escaped dollars come first, so that the dollars in them are passed over.
 _IN_PARAGRAPH = r"(?:\\.|[^\\\n]|\n(?![ \t]*\n))"

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from nbformat import NotebookNode
 
-from helpers.publish import answer_marks as marks
-from helpers.publish import markdown
-from helpers.publish.notebooks import tags
+from mc_tutorial.editions import answer_marks as marks
+from mc_tutorial.editions import markdown
+from mc_tutorial.notebooks import tags
 
 GOING_FURTHER = re.compile(r"[\W\d]*going\s+further", re.IGNORECASE)
 FOLDED = "jp-MarkdownHeadingCollapsed"

@@ -1,16 +1,14 @@
-"""Packs notebooks into a zip, with the part of `helpers` that they need."""
+"""Packs notebooks into a zip, with the code and data that they need."""
 
 import ast
 import importlib.metadata
 import io
 import zipfile
-from collections.abc import Iterator, Mapping
-from fnmatch import fnmatch
-from pathlib import Path
+from collections.abc import Mapping
 
-from helpers.publish.notebooks import PACKAGE, is_from_wheel
+from helpers.course.lessons import FOLDER, PACKAGE
+from mc_tutorial.materials import code_files, data_files
 
-LEFT_OUT = [".*", "__pycache__", "*.pyc", "*~", "*.ipynb"]  # source notebooks hold the answers
 OLDEST_PYTHON = (3, 11)
 PYTHON_CHECK = """\
 import sys
@@ -26,7 +24,8 @@ if sys.version_info < ({0}, {1}):
 
 def course_zip(notebooks: Mapping[str, bytes]) -> bytes:
     """The same files give the same bytes, whatever their dates and permissions."""
-    files = {**notebooks, **dict(_package_files()), "helpers/LICENSE": _licence()}
+    files = {name: path.read_bytes() for name, path in (code_files() | data_files()).items()}
+    files |= {**notebooks, "helpers/LICENSE": _licence()}
     files["helpers/__init__.py"] = _with_python_check(files["helpers/__init__.py"])
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
@@ -37,16 +36,8 @@ def course_zip(notebooks: Mapping[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def _package_files() -> Iterator[tuple[str, bytes]]:
-    for path in PACKAGE.rglob("*"):
-        parts = path.relative_to(PACKAGE).parts
-        is_left_out = any(fnmatch(part, pattern) for part in parts for pattern in LEFT_OUT)
-        if path.is_file() and parts[0] != "publish" and not is_left_out:
-            yield Path("helpers", *parts).as_posix(), path.read_bytes()
-
-
 def _licence() -> bytes:
-    if is_from_wheel():
+    if FOLDER.parent == PACKAGE:  # installed from a wheel
         installed = importlib.metadata.files("monte-carlo-tutorial") or []
         return next(file for file in installed if file.name == "LICENSE").read_binary()
     return (PACKAGE.parent / "LICENSE").read_bytes()

@@ -17,9 +17,9 @@ from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 from PIL import Image
 
-from helpers.publish import markdown
-from helpers.publish.notebooks import MAX_BYTES
-from helpers.publish.warnings import at_cell, warn
+from mc_tutorial.editions import markdown
+from mc_tutorial.notebooks import MAX_BYTES
+from mc_tutorial.warnings import at_cell, warn
 
 IMAGE_TYPES = {
     "image/svg+xml": "svg",

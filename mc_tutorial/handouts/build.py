@@ -6,18 +6,19 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from helpers.publish.archive import course_zip
-from helpers.publish.attachments import attach_image_files
-from helpers.publish.editions import make_edition
-from helpers.publish.fetching import add_fetch_cell, folder_address
-from helpers.publish.index_page import index_page
-from helpers.publish.layout import lay_out
-from helpers.publish.notebooks import PublishError, notebook_bytes, read_notebook
-from helpers.publish.proofreading import proofread
-from helpers.publish.sections import pieces
-from helpers.publish.topics import RECORD, Topic, file_names, record, with_earlier
-from helpers.publish.typeset import Typesetter
-from helpers.publish.warnings import collecting
+from mc_tutorial.editions.make import make_edition
+from mc_tutorial.editions.sections import pieces
+from mc_tutorial.handouts.archive import course_zip
+from mc_tutorial.handouts.attachments import attach_image_files
+from mc_tutorial.handouts.fetching import add_fetch_cell, folder_address
+from mc_tutorial.handouts.index_page import index_page
+from mc_tutorial.handouts.layout import lay_out
+from mc_tutorial.handouts.proofreading import proofread
+from mc_tutorial.handouts.topics import RECORD, Topic, file_names, record, with_earlier
+from mc_tutorial.handouts.typeset import Typesetter
+from mc_tutorial.materials import announce_data
+from mc_tutorial.notebooks import PublishError, notebook_bytes, read_notebook
+from mc_tutorial.warnings import collecting
 
 BOOKLET, ZIP, INDEX = "all.pdf", "course.zip", "index.html"
 SHARED = {BOOKLET: "the booklet", ZIP: "the zip", INDEX: "the page to post", RECORD: "the record"}
@@ -34,6 +35,7 @@ def build_handouts(
 ) -> None:
     address = None if url is None else folder_address(url)
     with collecting() as warnings:
+        announce_data()
         notebooks = {path: _read_for_handouts(path, editions, short) for path in paths}
         _check_destinations(list(notebooks), out, editions)
         files = {

@@ -1,6 +1,7 @@
 """Writes the cell with which a notebook, uploaded alone, gets `helpers` for itself."""
 
 import json
+import re
 import string
 from pathlib import Path
 from urllib.parse import quote, urlsplit
@@ -8,10 +9,12 @@ from urllib.parse import quote, urlsplit
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from helpers.publish.notebooks import PublishError
-from helpers.publish.sections import FETCH_CELL
+from mc_tutorial.editions.sections import FETCH_CELL
+from mc_tutorial.materials import code_files, data_files
+from mc_tutorial.notebooks import PublishError
 
 TEMPLATE = Path(__file__).parent / "templates" / "fetch_cell.txt"
+NEEDED = r"data/|helpers/notebooks/\w+/[^_]"  # a copy that lacks one of these is out of date
 
 
 def folder_address(url: str) -> str:
@@ -31,7 +34,8 @@ def folder_address(url: str) -> str:
 def add_fetch_cell(notebook: NotebookNode, address: str) -> None:
     """It goes before all other code, but after the title and any introduction."""
     template = string.Template(TEMPLATE.read_text(encoding="utf-8").strip())
-    source = template.substitute(address=json.dumps(address))
+    needed = [name for name in code_files() | data_files() if re.match(NEEDED, name)]
+    source = template.substitute(address=json.dumps(address), needed=json.dumps(needed))
     kinds = [cell.cell_type for cell in notebook.cells] + ["code"]
     cell = new_code_cell(source, id=FETCH_CELL, metadata={"tags": [FETCH_CELL]})
     notebook.cells.insert(kinds.index("code"), cell)

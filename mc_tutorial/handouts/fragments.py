@@ -10,9 +10,8 @@ from urllib.parse import urljoin
 
 from bs4 import Tag
 
-from helpers.publish import markdown
-from helpers.publish.attachments import WEB, attached, image_files, warn_of_image
-from helpers.publish.outputs import (
+from mc_tutorial.editions import markdown
+from mc_tutorial.editions.outputs import (
     DATA_ADDRESS,
     HEADINGS,
     KEPT_ATTRIBUTES,
@@ -20,8 +19,9 @@ from helpers.publish.outputs import (
     is_blank,
     safe_html,
 )
-from helpers.publish.tex import TexRewriter
-from helpers.publish.warnings import warn
+from mc_tutorial.handouts.attachments import WEB, attached, image_files, warn_of_image
+from mc_tutorial.handouts.tex import TexRewriter
+from mc_tutorial.warnings import warn
 
 
 def preformatted(text: str, kind: str) -> str:

@@ -5,10 +5,10 @@ import string
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from helpers.publish.archive import OLDEST_PYTHON
-from helpers.publish.fetching import has_fetch_cell
-from helpers.publish.topics import Topic
-from helpers.publish.typeset import TEMPLATES
+from mc_tutorial.handouts.archive import OLDEST_PYTHON
+from mc_tutorial.handouts.fetching import has_fetch_cell
+from mc_tutorial.handouts.topics import Topic
+from mc_tutorial.handouts.typeset import TEMPLATES
 
 ROW = """<li><h3>{title}</h3><p>
 <a href="{html}" aria-label="Read {title}">Read</a>

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from helpers.publish import statements
-from helpers.publish.fragments import FragmentWriter, preformatted
-from helpers.publish.notebooks import raw_format, tags
-from helpers.publish.outputs import is_widget, readable
-from helpers.publish.sections import AFTER_PREDICTING, Piece, pieces, select
-from helpers.publish.warnings import at_cell
+from mc_tutorial.editions import statements
+from mc_tutorial.editions.outputs import is_widget, readable
+from mc_tutorial.editions.sections import AFTER_PREDICTING, Piece, pieces, select
+from mc_tutorial.handouts.fragments import FragmentWriter, preformatted
+from mc_tutorial.notebooks import raw_format, tags
+from mc_tutorial.warnings import at_cell
 
 NEW_GENERATOR = "rng = np.random.default_rng(SEED)\n"
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from helpers.publish import answer_marks as marks
-from helpers.publish import markdown
-from helpers.publish.dependencies import needs_of_answers
-from helpers.publish.notebooks import tags
-from helpers.publish.sections import AFTER_PREDICTING, Piece, select
-from helpers.publish.statements import is_comment
-from helpers.publish.warnings import at_cell, warn
+from mc_tutorial.editions import answer_marks as marks
+from mc_tutorial.editions import markdown
+from mc_tutorial.editions.dependencies import needs_of_answers
+from mc_tutorial.editions.sections import AFTER_PREDICTING, Piece, select
+from mc_tutorial.editions.statements import is_comment
+from mc_tutorial.notebooks import tags
+from mc_tutorial.warnings import at_cell, warn
 
 Problems = Iterator[tuple[int, str]]  # each with the number of its cell
 HOW_TO_MARK = "To remove it, put it under a 'Worked answer' heading or tag it 'solution'."

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from helpers.publish.warnings import warn
+from mc_tutorial.warnings import warn
 
 _BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}"  # nested up to four deep
 _DEFINITION = re.compile(

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from helpers.publish.editions import edition_name
-from helpers.publish.layout import Block, Handout, lay_out
-from helpers.publish.notebooks import read_notebook
+from mc_tutorial.editions.make import edition_name
+from mc_tutorial.handouts.layout import Block, Handout, lay_out
+from mc_tutorial.notebooks import read_notebook
 
 # What each topic printed in this edition. Students' notebooks lack some of it, such as the
 # outputs of experiments.

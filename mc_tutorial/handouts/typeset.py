@@ -20,9 +20,9 @@ import pypandoc
 import typst
 from bs4 import BeautifulSoup
 
-from helpers.publish.layout import Handout
-from helpers.publish.notebooks import PublishError
-from helpers.publish.warnings import at_cell, warn
+from mc_tutorial.handouts.layout import Handout
+from mc_tutorial.notebooks import PublishError
+from mc_tutorial.warnings import at_cell, warn
 
 TEMPLATES = Path(__file__).parent / "templates"
 # Named one by one, since a name of ours would hide typst's own from every formula.

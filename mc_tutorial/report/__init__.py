@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from helpers.publish.notebooks import PublishError
-from helpers.publish.report import page, spreadsheet
-from helpers.publish.report.files import UNREADABLE, Walk
-from helpers.publish.report.results import Student, read_results
-from helpers.publish.report.students import owners
+from mc_tutorial.notebooks import PublishError
+from mc_tutorial.report import page, spreadsheet
+from mc_tutorial.report.files import UNREADABLE, Walk
+from mc_tutorial.report.results import Student, read_results
+from mc_tutorial.report.students import owners
 
 MAX_COPIES = 4  # more of one task than this suggests a group that was taken for one student
 

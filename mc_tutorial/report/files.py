@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO
 from zipfile import BadZipFile, ZipFile
 
-from helpers.publish.notebooks import MAX_BYTES, PublishError
+from mc_tutorial.notebooks import MAX_BYTES, PublishError
 
 LIMITS = {"notebooks": 5_000, "files": 100_000, "MB once unzipped": 5_000}
 MAX_DEPTH = 3

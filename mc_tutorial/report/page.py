@@ -5,8 +5,8 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from helpers.publish.report.results import CORRECT, STATUSES, Student
-from helpers.publish.report.summary import Task, summarise
+from mc_tutorial.report.results import CORRECT, STATUSES, Student
+from mc_tutorial.report.summary import Task, summarise
 
 START = "<!doctype html><!-- mc-tutorial report -->"
 N_TO_GO_OVER, N_MISTAKES = 5, 5

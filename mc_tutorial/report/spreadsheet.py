@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from helpers.publish.report.results import Result, Student, all_tasks
+from mc_tutorial.report.results import Result, Student, all_tasks
 
 START = "\ufeffstudent,task,result,mistake,file"  # the mark tells Excel that this is UTF-8
 

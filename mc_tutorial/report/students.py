@@ -5,8 +5,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from helpers.publish.notebooks import course_notebooks
-from helpers.publish.report.files import WANTED, Parts
+from mc_tutorial.notebooks import course_notebooks
+from mc_tutorial.report.files import WANTED, Parts
 
 SITES = [
     re.compile(r"(.+?_\d+)_assignsubmission_"),  # Moodle

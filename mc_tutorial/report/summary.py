@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from helpers.publish.report.results import (
+from mc_tutorial.report.results import (
     CORRECT,
     PARTLY,
     UNCHECKED,

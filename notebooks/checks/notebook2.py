@@ -13,8 +13,9 @@ from helpers.course.checks.diagnosis import Evidence, matches
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
 from helpers.course.checks.problems import Choice, Formula, Number, Problem
 from helpers.course.checks.reviews import MAX_SIGMAS, Exact, Sampled, Spy, numbers, require_draws
-from helpers.course.examples import normal_logpdf
 from helpers.internal.arguments import Array
+
+from ..examples import normal_logpdf
 
 DIVIDES_BY_S = "Your variance divides by S. That will do here, but S - 1 (`ddof=1`) is unbiased."
 

@@ -11,8 +11,9 @@ from helpers.course.checks.diagnosis import Evidence
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
 from helpers.course.checks.problems import Choice, Number, Problem
 from helpers.course.checks.reviews import Exact, Sampled, follows, numbers, pair, require_draws
-from helpers.course.examples import normal_logpdf
 from helpers.internal.arguments import Array
+
+from ..examples import normal_logpdf
 
 UNDERFLOW = (
     "It works on moderate numbers, but these weights underflow or overflow. What can you "

@@ -10,9 +10,10 @@ from helpers.course.checks.diagnosis import Evidence
 from helpers.course.checks.marking import RNG, Case, Exercise
 from helpers.course.checks.problems import Choice, Formula, Number, Problem, Selection
 from helpers.course.checks.reviews import Exact, Sampled, Spy, numbers
-from helpers.course.checks.walks import review_walk
-from helpers.course.examples import Bioassay
 from helpers.internal.arguments import Array
+
+from ..examples import Bioassay
+from .walks import review_walk
 
 
 def flat(x: Any) -> Any:

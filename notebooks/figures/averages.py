@@ -18,46 +18,12 @@ from helpers.course.figures.style import (
     panels,
     series,
 )
-from helpers.course.reports import values_and_errors
 from helpers.errorbars import Estimate
 from helpers.internal.arguments import Array
 
 Answers = Mapping[str, Estimate | float | None]
 
 UNSEEN = {"facecolor": "#F2BE96", "edgecolor": FAILURE["color"], "hatch": "////", "linewidth": 0}
-
-
-def repeated_bars(
-    repeats: Sequence[Estimate],
-    truth: float | None = None,
-    limits: tuple[float, float] | None = None,
-) -> None:
-    """One bar of ±2 standard errors for each repeat of an experiment."""
-    values, errors = values_and_errors(repeats) * [[1], [2]]
-    index = np.arange(1, len(values) + 1)
-    if truth is None:
-        misses, title = np.zeros(len(values), dtype=bool), f"{len(values)} repeats"
-    else:
-        misses = np.abs(values - truth) > errors
-        title = f"{misses.sum()} of {len(values)} bars miss"
-    with panels("An error bar for each repeat of one experiment.") as axes:
-        mark_truth(axes.axhline, truth)
-        for chosen, style, width, label in [
-            (~misses, ESTIMATE | {"markersize": 2.2}, 0.6, "covers it"),
-            (misses, FAILURE, 1.6, "misses it"),
-        ]:
-            low, high = (values - errors)[chosen], (values + errors)[chosen]
-            axes.vlines(index[chosen], low, high, color=style["color"], linewidth=width)
-            axes.plot(
-                index[chosen],
-                values[chosen],
-                **style,
-                linestyle="",
-                label=None if truth is None else label,
-            )
-        axes.locator_params(axis="x", integer=True)
-        axes.set(xlabel="repeat", ylabel="mean ± 2 standard errors", ylim=limits)
-        axes.set(title=title, xlim=(0, len(values) + 1))
 
 
 def error_against_size(sizes: Array, errors: Array, sd: float | None = None) -> None:

@@ -1,46 +1,11 @@
 """Figures about Markov chains."""
 
 from collections.abc import Mapping
-from itertools import cycle
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from helpers.course.figures.style import BLUE, REFERENCE, listed, mark_truth, panels, series
+from helpers.course.figures.style import REFERENCE, panels, series
 from helpers.internal.arguments import Array
-
-SHADES = [BLUE, "#56B4E9", "#2B2B6B", "0.55"]
-
-
-def traces(
-    runs: Mapping[str, Array],
-    truth: ArrayLike | None = None,
-    *,
-    labels: str | list[str] = "x",
-    limits: tuple[float, float] | None = None,
-) -> None:
-    """A panel for each {title: states}, with a line at its true mean if that is given.
-
-    States are (draw,) or (chain, draw); or (chain, draw, d), which has a panel per coordinate.
-    """
-    shown = {}
-    for title, states in runs.items():
-        coordinates = np.moveaxis(np.atleast_3d(states), 2, 0)
-        for k, chains in enumerate(coordinates):
-            shown[f"{title}: coordinate {k}" if len(coordinates) > 1 else title] = chains
-    means, names = (np.broadcast_to(np.asarray(v), len(shown)) for v in (truth, labels))
-    with panels(
-        "The state of each chain against the step number.",
-        rows=len(shown),
-        height=1.1 + 1.25 * len(shown),
-        sharex=True,
-    ) as all_axes:
-        for axes, title, mean, name in zip(listed(all_axes), shown, means, names, strict=True):
-            for chain, shade in zip(shown[title], cycle(SHADES)):
-                axes.plot(chain, color=shade, linewidth=0.8, drawstyle="steps-post")
-            mark_truth(axes.axhline, mean)
-            axes.set(title=title, ylabel=name, ylim=limits)
-        axes.set(xlabel="step", xlim=(0, max(chains.shape[1] for chains in shown.values())))
 
 
 def autocorrelations(curves: Mapping[str, Array], max_lag: int = 100) -> None:

@@ -6,12 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.course.examples import Tail, normal_logpdf
-from helpers.course.figures.ranges import across, density, histogram
+from helpers.course.figures.ranges import across
 from helpers.course.figures.style import (
     ESTIMATE,
     FAILURE,
-    PALE_BLUE,
     PROPOSAL,
     TRUTH,
     listed,
@@ -19,8 +17,10 @@ from helpers.course.figures.style import (
     series,
 )
 from helpers.errorbars import Estimate
-from helpers.internal.arguments import Array, as_finite
+from helpers.internal.arguments import Array
 from helpers.internal.rounding import touching_tolerance
+
+from ..examples import Tail, normal_logpdf
 
 
 def tail_of_normal(tail: Tail) -> None:
@@ -81,24 +81,6 @@ def _mark_breaches(
         # A breach far out in a tail is too thin to see, so the curve itself changes colour.
         axes.plot(x, np.where(above, high, np.nan), color=color, linewidth=3, zorder=3.5)
         axes.set(title=f"{axes.get_title('left')}\nNot valid: the target pokes through")
-
-
-def samples_and_density(samples: ArrayLike, tail: Any = None) -> None:
-    """`tail` is the exact density, if known: a function, or anything with a pdf or logpdf."""
-    values = as_finite(samples, "samples").ravel()
-    if not values.size:
-        raise ValueError("There are no samples to plot.")
-    with panels("A histogram of the samples, on the scale of a density.", height=2.6) as axes:
-        heights, edges = histogram(values)
-        n_outside = np.sum((values < edges[0]) | (values > edges[-1]))
-        label = f"{values.size:,} samples" + (
-            f" ({n_outside:,} off the scale)" if n_outside else ""
-        )
-        axes.stairs(heights, edges, fill=True, color=PALE_BLUE, label=label)
-        if tail is not None:
-            x = across(edges, tail)
-            axes.plot(x, density(tail, x), **TRUTH, label="exact density")
-        axes.set(xlabel="x", ylabel="density")
 
 
 def acceptance_against_t(ts: Array, rates: Mapping[str, ArrayLike]) -> None:

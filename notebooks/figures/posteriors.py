@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from helpers.course.examples import Grid, Model
 from helpers.course.figures.ranges import across
 from helpers.course.figures.style import (
     ESTIMATE,
@@ -22,6 +21,8 @@ from helpers.course.figures.style import (
 )
 from helpers.gaussian_fits import LaplaceFit
 from helpers.internal.arguments import Array
+
+from ..examples import Grid, Model
 
 GAUSSIAN_STYLES = {"Laplace": LAPLACE, "variational": VARIATIONAL, "moment-matched": MATCHED}
 WEIGHTS = "w₀", "w₁"

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from helpers.course.examples import ORings, TinyNetwork
 from helpers.course.figures.style import (
     ESTIMATE,
     GREY,
@@ -13,6 +12,8 @@ from helpers.course.figures.style import (
 )
 from helpers.errorbars import Estimate
 from helpers.internal.arguments import Array
+
+from ..examples import ORings, TinyNetwork
 
 
 def o_ring_predictions(

@@ -2,6 +2,7 @@
 
 import zlib
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 
 import emcee
 import numpy as np
@@ -21,7 +22,9 @@ def peers(run, result, estimate):
     if run.q:
         return {}
     if isinstance(result, ImportanceResult):
-        with np.errstate(all="ignore"):  # it divides by zero on equal weights
+        pareto_k = 0
+        # It divides by zero on equal weights, and raises if the heaviest are all equal.
+        with np.errstate(all="ignore"), suppress(ValueError):
             pareto_k = arviz.psislw(-result.log_weights)[1]  # ArviZ negates its argument
         warns = not (pareto_k < 0.7 and result.weight_ess > 100)
         return {"Naive": (estimate.std_err, False), "ArviZ": (estimate.std_err, warns)}

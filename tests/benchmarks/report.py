@@ -7,11 +7,11 @@ import time
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from helpers.publish.notebooks import course_notebooks
+from mc_tutorial.notebooks import course_notebooks
 
 MEASURED = """
 import resource, sys
-from helpers.publish.cli import main
+from mc_tutorial.cli import main
 main(sys.argv[1:])
 used = resource.getrusage(resource.RUSAGE_SELF)
 print(f"{used.ru_utime + used.ru_stime:.1f} s of CPU, and {used.ru_maxrss / 1000:.0f} MB on Linux")

@@ -3,8 +3,8 @@ import io
 import pypdf
 import pytest
 
-from helpers.publish.cli import main
-from helpers.publish.notebooks import course_notebooks
+from mc_tutorial.cli import main
+from mc_tutorial.notebooks import course_notebooks
 from tests.publish.making import save
 
 WIDTH = "element => element.getBoundingClientRect().width"

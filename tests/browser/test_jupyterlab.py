@@ -7,8 +7,8 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from helpers.publish.editions import make_edition
-from helpers.publish.notebooks import course_notebooks, notebook_bytes
+from mc_tutorial.editions.make import make_edition
+from mc_tutorial.notebooks import course_notebooks, notebook_bytes
 from tests.publish.making import code, figure, notebook, shown
 
 expect.set_options(timeout=60_000)

@@ -10,7 +10,7 @@ from helpers.course import check
 from helpers.course.checks import EXERCISES
 from helpers.course.checks.marking import mark
 from helpers.course.checks.reviews import Sampled
-from helpers.publish.notebooks import course_notebooks, read_notebook
+from mc_tutorial.notebooks import course_notebooks, read_notebook
 from tests.benchmarks.feedback import ATTEMPTS
 from tests.course.solutions import CORRECT, MISTAKES, walk
 

@@ -9,7 +9,7 @@ from scipy import integrate, optimize, special, stats
 from helpers.course import check, examples
 from helpers.course.checks import PROBLEMS
 from helpers.course.checks.problems import Choice, Formula, Number, Selection
-from helpers.publish.notebooks import course_notebooks, read_notebook
+from mc_tutorial.notebooks import course_notebooks, read_notebook
 
 PARTS = [
     pytest.param(part, id=f"{task} {name}")

@@ -66,7 +66,7 @@ def posted(tmp_path_factory):
         checks.write(NEW_EXERCISE)
     task = code('from helpers.course import check\ncheck("2z", lambda x: (x > 0).mean())')
     extra = save(project / "extra.ipynb", "# Extra", task, "## Worked answer", "SECRET")
-    command = [sys.executable, "-c", "from helpers.publish.cli import main; exit(main())"]
+    command = [sys.executable, "-c", "from mc_tutorial.cli import main; exit(main())"]
     command += ["handouts", ROOT / "notebooks" / f"{LESSON}.ipynb", extra, "--edition", "questions"]
     with serve(project) as address:
         run(*command, "--url", f"{address}/handouts/", folder=project)

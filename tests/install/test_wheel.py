@@ -33,7 +33,7 @@ def test_start_and_handouts_from_a_wheel(tmp_path):
     assert [path.name for path in notebooks] == sorted(
         p.name for p in ROOT.glob("notebooks/*.ipynb")
     )
-    run(programs / "python", "-m", "helpers.publish.refresh", notebooks[1])
+    run(programs / "python", "-m", "mc_tutorial.refresh", notebooks[1])
     run(programs / "mc-tutorial", "handouts", "--short", "--edition", "questions")
     assert len(list(tmp_path.glob("handouts/questions/[!.]*"))) == 18
     # A wheel keeps the source notebooks inside the package, and the licence outside it.

@@ -5,7 +5,7 @@ import io
 import re
 from types import SimpleNamespace
 
-from helpers.publish.notebooks import course_notebooks, read_notebook
+from mc_tutorial.notebooks import course_notebooks, read_notebook
 
 NOTEBOOKS = {int(path.name[:2]): path for path in course_notebooks()}
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers.publish.notebooks import read_notebook
+from mc_tutorial.notebooks import read_notebook
 from tests.notebooks.claims import CLAIMS, false_claims
 from tests.notebooks.running import NOTEBOOKS, run
 

@@ -8,8 +8,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from helpers.publish.notebooks import read_notebook
-from helpers.publish.refresh import refresh
+from mc_tutorial.notebooks import read_notebook
+from mc_tutorial.refresh import refresh
 from tests.notebooks import test_structure
 
 ROOT = Path(__file__).parents[2]

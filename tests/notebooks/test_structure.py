@@ -8,8 +8,8 @@ import symtable
 
 import pytest
 
-from helpers.publish.notebooks import read_notebook, tags
-from helpers.publish.sections import FOLDED, pieces
+from mc_tutorial.editions.sections import FOLDED, pieces
+from mc_tutorial.notebooks import read_notebook, tags
 from tests.notebooks.running import NOTEBOOKS
 
 

@@ -5,8 +5,8 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_markdown_cell
 
-from helpers.publish import markdown
-from helpers.publish.editions import make_edition
+from mc_tutorial.editions import markdown
+from mc_tutorial.editions.make import make_edition
 from tests.publish.making import code, figure, notebook, png64, shown
 
 

@@ -10,8 +10,8 @@ import pypdf
 import pytest
 from bs4 import BeautifulSoup
 
-from helpers.publish.cli import main
-from helpers.publish.notebooks import course_notebooks, read_notebook
+from mc_tutorial.cli import main
+from mc_tutorial.notebooks import course_notebooks, read_notebook
 
 every_notebook = pytest.mark.parametrize("path", course_notebooks(), ids=lambda path: path.stem)
 

@@ -4,9 +4,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell
 
-from helpers.publish.editions import make_edition
-from helpers.publish.notebooks import course_notebooks, read_notebook
-from helpers.publish.refresh import execute
+from mc_tutorial.editions.make import make_edition
+from mc_tutorial.notebooks import course_notebooks, read_notebook
+from mc_tutorial.refresh import execute
 from tests.publish.making import code, experiment, notebook, png64
 
 

@@ -9,9 +9,9 @@ import zipfile
 
 import pytest
 
-from helpers.publish.archive import course_zip
-from helpers.publish.cli import main
-from helpers.publish.fetching import add_fetch_cell, folder_address
+from mc_tutorial.cli import main
+from mc_tutorial.handouts.archive import course_zip
+from mc_tutorial.handouts.fetching import add_fetch_cell, folder_address
 from tests.publish.making import notebook
 from tests.publish.serving import serve
 

@@ -11,13 +11,13 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
 
-from helpers.publish import cli
-from helpers.publish.attachments import attach_image_files
-from helpers.publish.editions import make_edition
-from helpers.publish.layout import lay_out
-from helpers.publish.notebooks import notebook_bytes, read_notebook
-from helpers.publish.proofreading import proofread
-from helpers.publish.warnings import collecting
+from mc_tutorial import cli
+from mc_tutorial.editions.make import make_edition
+from mc_tutorial.handouts.attachments import attach_image_files
+from mc_tutorial.handouts.layout import lay_out
+from mc_tutorial.handouts.proofreading import proofread
+from mc_tutorial.notebooks import notebook_bytes, read_notebook
+from mc_tutorial.warnings import collecting
 from tests.publish.making import code, notebook, png, png64, save, shown
 
 IMPORTS = code("from helpers.course import check, figures, table")
@@ -319,7 +319,7 @@ def test_a_path_that_the_console_cannot_spell(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(printed, "cp1252", write_through=True))
     source = tmp_path / "θ.ipynb"
     nbformat.write(notebook("text"), source)
-    monkeypatch.setattr("helpers.publish.start.course_notebooks", lambda: [source])
+    monkeypatch.setattr("mc_tutorial.start.course_notebooks", lambda: [source])
     assert cli.main(["start", str(tmp_path / "work"), "--no-launch"]) == 0
     assert rb"\u03b8.ipynb" in printed.getvalue()
 

@@ -7,10 +7,10 @@ import pypdf
 import pytest
 from bs4 import BeautifulSoup
 
-from helpers.publish import markdown
-from helpers.publish.cli import main
-from helpers.publish.tex import TexRewriter
-from helpers.publish.warnings import collecting
+from mc_tutorial.cli import main
+from mc_tutorial.editions import markdown
+from mc_tutorial.handouts.tex import TexRewriter
+from mc_tutorial.warnings import collecting
 from tests.publish.making import save
 
 # Formulas are separated by two spaces or a new line.

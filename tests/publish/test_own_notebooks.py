@@ -10,8 +10,8 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
-from helpers.publish.cli import main
-from helpers.publish.notebooks import MAX_BYTES
+from mc_tutorial.cli import main
+from mc_tutorial.notebooks import MAX_BYTES
 from tests.publish.making import code, experiment, figure, png, png64, save, shown
 
 ANSWER = ["## Worked answer", "SECRET"]
@@ -208,7 +208,7 @@ def test_a_failure_names_the_cell_and_leaves_earlier_output_whole(tmp_path, caps
             raise ValueError("the cause")
         return source
 
-    monkeypatch.setattr("helpers.publish.fragments.FragmentWriter.prose", prose)
+    monkeypatch.setattr("mc_tutorial.handouts.fragments.FragmentWriter.prose", prose)
     earlier = tmp_path / "out" / "answers" / "week.pdf"
     earlier.parent.mkdir(parents=True)
     earlier.write_text("earlier", "utf-8")
@@ -274,7 +274,7 @@ def test_short(tmp_path):
 
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch, capsys):
-    for module in ("helpers.publish.handouts", "helpers.publish.typeset"):
+    for module in ("mc_tutorial.handouts.build", "mc_tutorial.handouts.typeset"):
         monkeypatch.delitem(sys.modules, module, raising=False)
     monkeypatch.setitem(sys.modules, "typst", None)
     assert main(["handouts"]) == 1

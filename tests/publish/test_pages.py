@@ -6,7 +6,7 @@ import pypdf
 import pytest
 from nbformat.v4 import new_output
 
-from helpers.publish.cli import main
+from mc_tutorial.cli import main
 from tests.publish.making import code, png64, save
 
 HEADINGS = [f"{word}_of_the_proposal" for word in ("mean", "width", "skew", "mode", "cost", "rate")]

@@ -12,9 +12,9 @@ import pypdf
 import pytest
 from bs4 import BeautifulSoup
 
-from helpers.publish import archive
-from helpers.publish.cli import main
-from helpers.publish.notebooks import PACKAGE
+from mc_tutorial.cli import main
+from mc_tutorial.handouts import archive
+from mc_tutorial.notebooks import PACKAGE
 from tests.publish.making import code, experiment, figure, save
 
 

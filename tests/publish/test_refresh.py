@@ -4,8 +4,8 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from helpers.publish.notebooks import read_notebook
-from helpers.publish.refresh import main
+from mc_tutorial.notebooks import read_notebook
+from mc_tutorial.refresh import main
 
 
 def write(path, *cells):

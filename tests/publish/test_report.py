@@ -8,10 +8,10 @@ import pytest
 from bs4 import BeautifulSoup
 
 from helpers.course.checks import PROBLEMS, check
-from helpers.publish.notebooks import PublishError
-from helpers.publish.report import files, write_report
-from helpers.publish.report.results import read_results
-from helpers.publish.report.students import owners
+from mc_tutorial.notebooks import PublishError
+from mc_tutorial.report import files, write_report
+from mc_tutorial.report.results import read_results
+from mc_tutorial.report.students import owners
 
 RIGHT = "Exercise 2a: correct. It passed all 4 trials.\n"
 BLANK = "Exercise 2a: not attempted yet. Replace the `raise` line with your code.\n"

@@ -1,7 +1,7 @@
 import nbformat
 
-from helpers.publish.cli import main
-from helpers.publish.notebooks import course_notebooks
+from mc_tutorial.cli import main
+from mc_tutorial.notebooks import course_notebooks
 
 
 def test_answers_arrive_beside_a_students_work_and_nothing_is_overwritten(tmp_path, capsys):

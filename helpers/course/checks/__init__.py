@@ -1,28 +1,54 @@
 """Checks on students' tasks, which say what looks wrong without giving the answer."""
 
+from collections.abc import Iterator
+from types import ModuleType
 from typing import Any
 
-from helpers.course.checks import notebook1, notebook2, notebook3, notebook4, notebook5
+from helpers.course import lessons
 from helpers.course.checks.marking import Exercise, mark
 from helpers.course.checks.problems import Problem
 
-NOTEBOOKS = notebook1, notebook2, notebook3, notebook4, notebook5
-EXERCISES: dict[str, Exercise] = {k: v for n in NOTEBOOKS for k, v in n.EXERCISES.items()}
-PROBLEMS: dict[str, Problem] = {k: v for n in NOTEBOOKS for k, v in n.PROBLEMS.items()}
+KINDS = {"EXERCISES": Exercise, "PROBLEMS": Problem}
+__path__.append(str(lessons.FOLDER / "checks"))  # `helpers.course.checks.notebook1` is released
 
 
 def check(exercise: str, function: Any = ...) -> None:
     """Print a verdict on a student's function, or on their answer. A wrong one never raises."""
-    task = str(exercise).strip().lower()
-    if task in PROBLEMS:
-        label = f"Problem {task}" if task[0].isdigit() else task.capitalize()
-        print(f"{label}: {PROBLEMS[task].mark(function).message}")
-    elif task in EXERCISES:
-        stubs = {entry.stub: other for other, entry in EXERCISES.items()}
-        verdict = mark(EXERCISES[task], function, stubs=stubs)
-        print(f"Exercise {task}: {verdict.message}")
-        if verdict.picture:
-            verdict.picture()
-    else:
-        known = ", ".join(sorted([*EXERCISES, *PROBLEMS]))
-        raise ValueError(f"There is no exercise {exercise!r}: choose from {known}.")
+    name, known = str(exercise).strip().lower(), tasks()
+    if name not in known:
+        raise ValueError(
+            f"There is no exercise {exercise!r}: choose from {', '.join(sorted(known))}. If the "
+            "cell came like this, your `helpers` folder is older than the notebook. Replace it "
+            "with the one in the newest course.zip, and restart the kernel."
+        )
+    if isinstance(task := known[name], Problem):
+        label = name.capitalize() if name.startswith("explore") else f"Problem {name}"
+        print(f"{label}: {task.mark(function).message}")
+        return
+    stubs = {entry.stub: other for other, entry in known.items() if isinstance(entry, Exercise)}
+    verdict = mark(task, function, stubs=stubs)
+    print(f"Exercise {name}: {verdict.message}")
+    if verdict.picture:
+        verdict.picture()
+
+
+def tasks() -> dict[str, Exercise | Problem]:
+    """Every task in `notebooks/checks/`, by its id in lower case."""
+    return lessons.gather("checks", _tasks_in)
+
+
+def _tasks_in(module: ModuleType) -> Iterator[tuple[str, Any]]:
+    for table, kind in KINDS.items():
+        entries = getattr(module, table, {})
+        if not isinstance(entries, dict) or not all(isinstance(e, kind) for e in entries.values()):
+            raise lessons.LessonError(
+                f"{module.__file__}: {table} must be a dict that gives each id's {kind.__name__}."
+            )
+        yield from ((str(name).strip().lower(), entry) for name, entry in entries.items())
+
+
+def __getattr__(table: str) -> dict[str, Any]:
+    """EXERCISES and PROBLEMS, which are found only when asked for."""
+    if table not in KINDS:
+        raise AttributeError(f"module {__name__!r} has no attribute {table!r}")
+    return {name: task for name, task in tasks().items() if isinstance(task, KINDS[table])}

@@ -1,0 +1,1 @@
+"""Tells answers from questions, and makes the notebooks that students get."""

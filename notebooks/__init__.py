@@ -1,0 +1,1 @@
+"""The lessons and their own code, which `helpers.course.lessons` loads."""

@@ -1,0 +1,1 @@
+"""Each lesson's tasks: right answers, likely mistakes and replies."""

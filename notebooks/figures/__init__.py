@@ -1,0 +1,1 @@
+"""Pictures that belong to one lesson. Each public function becomes `figures.NAME`."""
