@@ -8,16 +8,16 @@ from nbformat import NotebookNode
 
 from mc_tutorial.editions.make import make_edition
 from mc_tutorial.editions.sections import pieces
-from mc_tutorial.handouts.archive import course_zip
+from mc_tutorial.handouts.archive import OLDEST_PYTHON, course_zip
 from mc_tutorial.handouts.attachments import attach_image_files
-from mc_tutorial.handouts.fetching import add_fetch_cell, folder_address
-from mc_tutorial.handouts.index_page import index_page
+from mc_tutorial.handouts.fetching import add_fetch_cell, folder_address, has_fetch_cell
 from mc_tutorial.handouts.layout import lay_out
 from mc_tutorial.handouts.proofreading import proofread
 from mc_tutorial.handouts.topics import RECORD, Topic, file_names, record, with_earlier
 from mc_tutorial.handouts.typeset import Typesetter
 from mc_tutorial.materials import announce_data
 from mc_tutorial.notebooks import PublishError, notebook_bytes, read_notebook
+from mc_tutorial.pages import PAGES
 from mc_tutorial.warnings import collecting
 
 BOOKLET, ZIP, INDEX = "all.pdf", "course.zip", "index.html"
@@ -90,7 +90,14 @@ def _edition_files(
         print(f"{edition}: {BOOKLET}, {ZIP} and {INDEX}{kept}", flush=True)
         yield BOOKLET, typesetter.booklet([topic.handout for topic in topics])
         yield ZIP, course_zip({topic.files.notebook: topic.notebook for topic in topics})
-        yield INDEX, index_page(topics, edition, course)
+        index = PAGES.get_template("handouts/templates/index.html").render(
+            topics=topics,
+            edition=edition,
+            course=course,
+            python=OLDEST_PYTHON,
+            fetches=all(has_fetch_cell(topic.notebook) for topic in topics),
+        )
+        yield INDEX, index.encode()
         yield RECORD, record(topics, images)
 
 

@@ -2,7 +2,6 @@
 
 import base64
 import bisect
-import html
 import itertools
 import json
 import re
@@ -22,9 +21,11 @@ from bs4 import BeautifulSoup
 
 from mc_tutorial.handouts.layout import Handout
 from mc_tutorial.notebooks import PublishError
+from mc_tutorial.pages import PAGES
 from mc_tutorial.warnings import at_cell, warn
 
 TEMPLATES = Path(__file__).parent / "templates"
+MATHS_FONT = TEMPLATES / "latinmodern-math.woff2"
 # Named one by one, since a name of ours would hide typst's own from every formula.
 PREAMBLE = """#import "handout.typ": (
   answer, divider, formula, handout, hint, horizontalrule, listing, picture, tabular,
@@ -39,7 +40,7 @@ SCRIPTED = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
 
 
 class TypesetError(Exception):
-    pass
+    """What pandoc or typst said when it failed."""
 
 
 def _polish_mathml(page: str) -> str:
@@ -132,7 +133,8 @@ class Typesetter:
         try:
             return self._html(handout), self._pdf([handout])
         except TypesetError as error:
-            raise self._blame(handout, error) from error
+            where = self._blame(handout)
+            raise PublishError(f"{where}: this could not be typeset. {error}") from error
 
     def booklet(self, handouts: Sequence[Handout]) -> bytes:
         with suppress(TypesetError):
@@ -177,39 +179,32 @@ class Typesetter:
         bodies = self._pandoc(source, "typst").split(mark)[:-1]
         return failing(list(zip(fragments, bodies, strict=True))) if fragments else set()
 
-    def _blame(self, handout: Handout, error: TypesetError) -> PublishError:
+    def _blame(self, handout: Handout) -> str:
         """Neither tool knows about cells, so find the shortest start of the handout that fails."""
-        errors = {len(handout.blocks): error}
 
         def fails(n_blocks: int) -> bool:
-            try:
+            with suppress(TypesetError):
                 start = replace(handout, blocks=handout.blocks[:n_blocks])
                 self._html(start), self._pdf([start])
-            except TypesetError as new_error:
-                errors[n_blocks] = new_error
-            return n_blocks in errors
+                return False
+            return True
 
-        n = bisect.bisect_left(range(len(handout.blocks)), True, key=fails)
-        where = (
-            f"{handout.path}, cell {handout.blocks[n - 1].number}" if n else "The title or --course"
-        )
-        return PublishError(f"{where}: this could not be typeset. {errors[n]}")
+        if n := bisect.bisect_left(range(len(handout.blocks)), True, key=fails):
+            return f"{handout.path}, cell {handout.blocks[n - 1].number}"
+        return "The title or --course"
 
     def _html(self, handout: Handout) -> bytes:
         body = self._pandoc(
             handout.html(), "html5", "--mathml", "--embed-resources", "--fail-if-warnings"
         )
-        page = string.Template((TEMPLATES / "handout.html").read_text(encoding="utf-8"))
-        return page.substitute(
-            title=html.escape(handout.title),
-            course=html.escape(self.course),
-            edition=self.edition.capitalize(),
-            style=(TEMPLATES / "handout.css").read_text(encoding="utf-8"),
-            maths_font=base64.b64encode(
-                (TEMPLATES / "latinmodern-math.woff2").read_bytes()
-            ).decode(),
+        page = PAGES.get_template("handouts/templates/handout.html").render(
+            title=handout.title,
+            course=self.course,
+            edition=self.edition,
+            maths_font=base64.b64encode(MATHS_FONT.read_bytes()).decode(),
             body=_polish_mathml(body),
-        ).encode()
+        )
+        return page.encode()
 
     def _pdf(self, handouts: Sequence[Handout], is_booklet: bool = False) -> bytes:
         sources = [handout.html().translate(self.missing_characters) for handout in handouts]

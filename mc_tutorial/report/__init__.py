@@ -6,27 +6,26 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mc_tutorial.notebooks import PublishError
-from mc_tutorial.report import page, spreadsheet
+from mc_tutorial.report import spreadsheet, summary
 from mc_tutorial.report.files import UNREADABLE, Walk
 from mc_tutorial.report.results import Student, read_results
 from mc_tutorial.report.students import owners
+from mc_tutorial.warnings import warn
 
 MAX_COPIES = 4  # more of one task than this suggests a group that was taken for one student
 
 
 def write_report(paths: Sequence[Path], out: Path) -> None:
     html, csv = out / "report.html", out / "report.csv"
-    for target, start in [(html, page.START), (csv, spreadsheet.START)]:
-        if target.exists():
-            with target.open("rb") as old:
-                is_ours = old.read(len(start.encode())) == start.encode()
-            if not is_ours or target.resolve() in map(Path.resolve, paths):
-                raise PublishError(f"{target} would be overwritten: choose another --out.")
+    for target, start in [(html, summary.START), (csv, spreadsheet.START)]:
+        is_others = target.exists() and not target.read_bytes().startswith(start.encode())
+        if is_others or (target.exists() and target.resolve() in map(Path.resolve, paths)):
+            raise PublishError(f"{target} would be overwritten: choose another --out.")
     students = _read_class(paths)
     if not any(student.results for student in students):
         raise PublishError("no check results were found. Were the notebooks saved with outputs?")
     out.mkdir(parents=True, exist_ok=True)
-    html.write_text(page.render(students), encoding="utf-8", errors="replace", newline="")
+    html.write_text(summary.render(students), encoding="utf-8", errors="replace", newline="")
     spreadsheet.write(students, csv)
     examples = ", ".join(repr(student.name) for student in students[:3])
     print(f"Students: {len(students):,}, such as {examples}.\nWrote {html} and {csv}.")
@@ -54,9 +53,8 @@ def _read_class(paths: Sequence[Path]) -> list[Student]:
         if done % 100 == 0 or done == len(names):
             print(f"Read {done:,} of {len(names):,} files", file=sys.stderr)
     for name in sorted({name for (name, _), count in copies.items() if count > MAX_COPIES}):
-        print(
-            f"Warning: {name!r} counts as one student, but has many copies of a notebook. If it "
-            "is a group of students, give each group's folder as a PATH of its own.",
-            file=sys.stderr,
+        warn(
+            f"{name!r} counts as one student, but has many copies of a notebook. If it is a "
+            "group of students, give each group's folder as a PATH of its own."
         )
     return list(students.values())

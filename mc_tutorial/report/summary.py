@@ -1,12 +1,14 @@
-"""Adds up a task's results, keeping only words that students have in common."""
+"""Adds up the results for report.html, keeping only words that students have in common."""
 
 import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from mc_tutorial.pages import PAGES
 from mc_tutorial.report.results import (
     CORRECT,
     PARTLY,
+    STATUSES,
     UNCHECKED,
     WRONG,
     Result,
@@ -14,6 +16,7 @@ from mc_tutorial.report.results import (
     all_tasks,
 )
 
+START = "<!doctype html><!-- mc-tutorial report -->"
 SHARED = 2  # words that fewer students have may be someone's own, and identify them
 NUMBER = re.compile(r"((?<![\w.])-?(?:\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|nan\b|inf\b))")
 
@@ -33,7 +36,18 @@ class Task(NamedTuple):
         return self.stuck + self.counts[PARTLY] + self.counts[CORRECT]
 
 
-def summarise(students: list[Student]) -> list[Task]:
+def render(students: list[Student]) -> str:
+    tasks = _summarise(students)
+    return START + PAGES.get_template("report/page.html").render(
+        students=students,
+        tasks=tasks,
+        hardest=sorted((task for task in tasks if task.stuck), key=lambda task: -task.stuck),
+        statuses=STATUSES[::-1],
+        with_code=re.compile("`([^`]+)`").split,
+    )
+
+
+def _summarise(students: list[Student]) -> list[Task]:
     tasks = []
     for name in all_tasks(students):
         results = [student.results.get(name, Result()) for student in students]
