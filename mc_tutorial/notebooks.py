@@ -1,6 +1,5 @@
 """Finds and reads notebooks."""
 
-import copy
 import functools
 import itertools
 import json
@@ -10,20 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from nbformat import NotebookNode
+from nbformat import NotebookNode, v4
 
 MAX_BYTES = 20 * 10**6
 MAX_CELLS = 2000
-# The fields that each kind of cell and output must have, with what stands in for a missing one.
-FIELDS: dict[str, dict[str, Any]] = {
-    "markdown": {"metadata": {}},
-    "raw": {"metadata": {}},
-    "code": {"metadata": {}, "outputs": [], "execution_count": None},
-    "stream": {"name": "stdout", "text": ""},
-    "display_data": {"metadata": {}, "data": {}},
-    "execute_result": {"metadata": {}, "data": {}, "execution_count": None},
-    "error": {"ename": "", "evalue": "", "traceback": []},
-}
+ID = re.compile(r"[\w-]{1,64}", re.ASCII)
+NEW_CELL = {"markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell, "code": v4.new_code_cell}
 
 
 class PublishError(Exception):
@@ -72,36 +63,32 @@ def read_notebook(path: Path) -> NotebookNode:
 
 def _mend_slips(notebook: dict[str, Any]) -> None:
     """Other tools leave fields missing or spare, which JupyterLab does not mind."""
-    _fit(notebook, {"metadata": {}, "nbformat_minor": 0}, "nbformat", "cells")
+    _fit(notebook, v4.new_notebook(), "cells")
     for cell in notebook["cells"]:
         optional = [] if cell["cell_type"] == "code" else ["attachments"]
-        _fit(cell, FIELDS[cell["cell_type"]], "cell_type", "id", "source", *optional)
+        _fit(cell, NEW_CELL[cell["cell_type"]](), "id", "source", *optional)
         if given := cell["metadata"].get("tags"):
             names = ",".join([given] if isinstance(given, str) else given).split(",")
             cell["metadata"]["tags"] = list(dict.fromkeys(filter(None, map(str.strip, names))))
         for output in cell.get("outputs", []):
-            _fit(output, FIELDS[output["output_type"]], "output_type")
+            _fit(output, v4.new_output(output["output_type"]))
 
 
-def _fit(node: dict[str, Any], defaults: dict[str, Any], *others: str) -> None:
+def _fit(node: dict[str, Any], blank: NotebookNode, *no_default: str) -> None:
     for name, value in list(node.items()):
-        if value is None or name not in [*defaults, *others]:
+        if value is None or name not in [*blank, *no_default]:
             del node[name]
-    for name, value in defaults.items():
-        node.setdefault(name, copy.copy(value))
+    for name in blank.keys() - no_default:
+        node.setdefault(name, blank[name])
 
 
 def give_ids(notebook: NotebookNode) -> None:
     seen = set()
     for number, cell in enumerate(notebook.cells, start=1):
         spare = (f"cell-{n}" for n in itertools.count(number))
-        while not _is_id(cell.get("id")) or cell.id in seen:
+        while not isinstance(cell.get("id"), str) or not ID.fullmatch(cell.id) or cell.id in seen:
             cell["id"] = next(spare)
         seen.add(cell.id)
-
-
-def _is_id(name: object) -> bool:
-    return isinstance(name, str) and bool(re.fullmatch(r"[\w-]{1,64}", name, re.ASCII))
 
 
 def raw_format(cell: NotebookNode) -> str | None:

@@ -25,7 +25,6 @@ _CODE_OR_MATHS = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-_MATHS_GROUPS = ("display", "bracketed", "environment", "parenthesised", "inline", "stray")
 _PLACEHOLDER = re.compile("\ue000([0-9]+)\ue001")  # private-use characters
 _HTML_HEADING = re.compile(r"<h([1-6])\b[^>]*>(.*?)</h\1>", re.IGNORECASE | re.DOTALL)
 _CODE_OR_COMMENT = re.compile(
@@ -42,11 +41,10 @@ _FULL = MarkdownIt("commonmark", {"typographer": True}).enable(
 _WITHOUT_HTML = MarkdownIt("commonmark", {"html": False})
 
 
-def _replace_maths(source: str, replace: Callable[[re.Match, str], str]) -> str:
+def _replace_maths(source: str, replace: Callable[[re.Match], str]) -> str:
     def substitute(match: re.Match) -> str:
-        kind = next((name for name in _MATHS_GROUPS if match[name]), None)
-        if kind:
-            return replace(match, kind)
+        if match.lastgroup not in (None, "fence", "ticks"):
+            return replace(match)
         return r"\$" if match[0] == r"\\$" else match[0]  # JupyterLab takes either for a dollar
 
     return _CODE_OR_MATHS.sub(substitute, source)
@@ -56,7 +54,7 @@ def to_html(source: str) -> str:
     """HTML in which each formula is a <span class="tex inline"> or "tex display" around its TeX."""
     lifted: list[re.Match] = []
 
-    def lift(match: re.Match, kind: str) -> str:
+    def lift(match: re.Match) -> str:
         lifted.append(match)
         return f"\ue000{len(lifted) - 1}\ue001"
 
@@ -74,7 +72,7 @@ def to_html(source: str) -> str:
 
 
 def _formula(match: re.Match, doubts: list[str]) -> str:
-    kind = next(name for name in _MATHS_GROUPS if match[name])
+    kind = str(match.lastgroup)
     onwards = match.string[match.start() :]
     excerpt = " ".join(onwards[:40].split())
     with_next = onwards[: len(match[0]) + 1]
@@ -95,11 +93,6 @@ def _formula(match: re.Match, doubts: list[str]) -> str:
     return f'<span class="tex {style}">{html.escape(match[kind])}</span>'
 
 
-def stated_size(style: str) -> dict[str, str]:
-    """An image's CSS width and height, as the attributes that outlive its style."""
-    return dict(re.findall(r"(?:^|[;\s])(width|height)\s*:\s*([\d.]+(?:px|%))", style))
-
-
 def without_comments(source: str) -> str:
     return _CODE_OR_COMMENT.sub(lambda match: "" if match["comment"] else match[0], source)
 
@@ -107,9 +100,9 @@ def without_comments(source: str) -> str:
 def headings(source: str) -> dict[int, tuple[int, str, int]]:
     """The level, text and number of lines of each heading, by the line on which it starts."""
 
-    def blank(match: re.Match, kind: str) -> str:
+    def blank(match: re.Match) -> str:
         # A line of "=" in an equation must not underline a heading.
-        return match[0] if kind in ("inline", "stray") else re.sub(r"[^\n]+", "x", match[0])
+        return match[0] if match["inline"] or match["stray"] else re.sub(r"[^\n]+", "x", match[0])
 
     def blank_html(match: re.Match) -> str:
         return match[0] if match[1] else re.sub(r"[^\n]+", "", match[0])

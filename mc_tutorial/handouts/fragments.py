@@ -23,6 +23,9 @@ from mc_tutorial.handouts.attachments import WEB, attached, image_files, warn_of
 from mc_tutorial.handouts.tex import TexRewriter
 from mc_tutorial.warnings import warn
 
+# An image's width and height become attributes, which outlive its style.
+CSS_SIZE = re.compile(r"(?:^|[;\s])(width|height)\s*:\s*([\d.]+(?:px|%))")
+
 
 def preformatted(text: str, kind: str) -> str:
     return f'<pre class="{kind}"><code>{html.escape(text.strip(chr(10)).rstrip())}</code></pre>'
@@ -57,7 +60,7 @@ class FragmentWriter:
         classes, is_open = tag.get_attribute_list("class"), tag.has_attr("open")
         if tag.string and "nowrap" in str(tag.get("style")):  # as a number and its error bar are
             tag.string = tag.string.replace(" ", "\N{NO-BREAK SPACE}")
-        tag.attrs |= markdown.stated_size(str(tag.get("style"))) if tag.name == "img" else {}
+        tag.attrs |= dict(CSS_SIZE.findall(str(tag.get("style")))) if tag.name == "img" else {}
         tag.attrs = {name: value for name, value in tag.attrs.items() if name in KEPT_ATTRIBUTES}
         if tag.name == "span" and "tex" in classes:
             tag.attrs = {"class": " ".join(classes), "data-tex": self.tex.rewrite(tag.get_text())}
