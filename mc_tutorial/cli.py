@@ -1,28 +1,44 @@
 """The mc-tutorial command."""
 
 import argparse
-from collections.abc import Sequence
+import io
+import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
-from mc_tutorial.console import run_command
 from mc_tutorial.editions.make import EDITIONS
 from mc_tutorial.notebooks import PublishError, course_notebooks
+from mc_tutorial.report import write_report
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(argv)
-    return run_command("mc-tutorial", lambda: arguments.run(arguments))
+    options = vars(_parser().parse_args(argv))
+    return run_command("mc-tutorial", options.pop("run"), **options)
 
 
-def _start(arguments: argparse.Namespace) -> None:
+def run_command(name: str, action: Callable[..., int | None], **options: Any) -> int:
+    """Calls `action`, and ends with a message and an exit status, never a traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # whose encoding may lack a letter of some path
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return action(**options) or 0
+    except (PublishError, OSError, ImportError) as error:  # the last names a slip in a lesson
+        print(f"{name}: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130  # as a shell reports Ctrl-C
+
+
+def _start(folder: Path, edition: str, no_launch: bool) -> None:
     from mc_tutorial.start import copy_notebooks, launch
 
-    copied = copy_notebooks(arguments.folder, arguments.edition)
-    if not arguments.no_launch:
-        launch(arguments.folder, first=copied[0] if copied else None)
+    copied = copy_notebooks(folder, edition)
+    if not no_launch:
+        launch(folder, first=copied[0] if copied else None)
 
 
-def _handouts(arguments: argparse.Namespace) -> None:
+def _handouts(notebooks: list[Path], edition: str | None, **options: Any) -> None:
     try:
         from mc_tutorial.handouts.build import build_handouts
     except ModuleNotFoundError as error:
@@ -30,23 +46,8 @@ def _handouts(arguments: argparse.Namespace) -> None:
             f"handouts need the 'handouts' extra ({error.name} is missing). In the project's "
             'folder, run: pip install ".[handouts]"'
         ) from error
-    editions = [arguments.edition] if arguments.edition else list(EDITIONS)
-    notebooks = arguments.notebooks or course_notebooks()
-    build_handouts(
-        notebooks,
-        arguments.out,
-        editions,
-        arguments.short,
-        arguments.course,
-        arguments.url,
-        arguments.strict,
-    )
-
-
-def _report(arguments: argparse.Namespace) -> None:
-    from mc_tutorial.report import write_report
-
-    write_report(arguments.paths, arguments.out)
+    editions = [edition] if edition else list(EDITIONS)
+    build_handouts(notebooks or course_notebooks(), editions=editions, **options)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -79,5 +80,5 @@ def _parser() -> argparse.ArgumentParser:
     add = report.add_argument
     add("paths", metavar="PATH", nargs="+", type=Path, help="folders, notebooks or zip files")
     add("--out", metavar="DIR", type=Path, default=Path("report"), help="default: report")
-    report.set_defaults(run=_report)
+    report.set_defaults(run=write_report)
     return parser

@@ -4,17 +4,17 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from mc_tutorial.console import run_command
+from mc_tutorial.cli import run_command
 from mc_tutorial.editions.sections import fold_answers
 from mc_tutorial.notebooks import (
     PublishError,
@@ -23,20 +23,12 @@ from mc_tutorial.notebooks import (
     read_notebook,
     tags,
 )
-from mc_tutorial.warnings import at_cell, collecting, warn
+from mc_tutorial.warnings import collecting
 
 
 def execute(notebook: NotebookNode, folder: Path) -> list[float]:
-    """Run every cell in place, and return how long each took. A failing cell raises ValueError."""
+    """Run every cell in place, and return when each began. A failing cell raises ValueError."""
     starts: dict[int, float] = {}
-    seconds: list[float] = []
-
-    def started(cell_index: int, **_: Any) -> None:
-        starts[cell_index] = time.perf_counter()
-
-    def finished(cell_index: int, **_: Any) -> None:
-        seconds.append(time.perf_counter() - starts[cell_index])
-
     client = NotebookClient(
         notebook,
         resources={"metadata": {"path": folder}},
@@ -45,8 +37,7 @@ def execute(notebook: NotebookNode, folder: Path) -> list[float]:
         store_widget_state=False,
         timeout=600,
         extra_arguments=["--log-level=ERROR"],
-        on_cell_execute=started,
-        on_cell_executed=finished,
+        on_cell_execute=lambda cell, cell_index: starts.update({cell_index: time.perf_counter()}),
     )
     # nbclient's stand-in for output widgets writes to the socket on which it awaits the cell's
     # reply, and now and then loses that reply and hangs. Slider outputs are not stored anyway.
@@ -56,7 +47,7 @@ def execute(notebook: NotebookNode, folder: Path) -> list[float]:
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
         cause = f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else error
         raise ValueError(f"cell {max(starts) + 1}: {cause}".splitlines()[0]) from error
-    return seconds
+    return list(starts.values())
 
 
 def _execute_in_a_thread(client: NotebookClient) -> None:
@@ -71,16 +62,16 @@ def _execute_in_a_thread(client: NotebookClient) -> None:
             raise
 
 
-def refresh(path: Path) -> None:
+def refresh(path: Path, epilogue: str = "pass") -> str:
+    """Returns what `epilogue` prints. That code runs after the last cell, and is not stored."""
     before = path.read_bytes() if path.is_file() else None
     notebook = read_notebook(path)
-    asking = _asking_about_claims(path)
-    notebook.cells.append(new_code_cell(asking))
+    notebook.cells.append(new_code_cell(epilogue))
     try:
-        seconds = execute(notebook, path.parent)[: -1 if asking else None]
+        seconds = [end - start for start, end in pairwise(execute(notebook, path.parent))]
     except ValueError as error:
         raise PublishError(f"{path}, {error}") from error
-    untrue = "".join(o.text for o in notebook.cells.pop().outputs if o.get("name") == "stdout")
+    printed = "".join(o.text for o in notebook.cells.pop().outputs if o.get("name") == "stdout")
 
     # Whatever differs between runs or machines goes, so that a second refresh changes nothing.
     notebook.metadata.pop("widgets", None)
@@ -92,23 +83,7 @@ def refresh(path: Path) -> None:
     fold_answers(notebook)
     _replace(path.resolve(), before, notebook_bytes(notebook))
     print(f"{path.name}: {sum(seconds):.1f} s, slowest cell {max(seconds, default=0):.1f} s")
-
-    for words in filter(None, untrue.splitlines()):
-        for number, cell in enumerate(notebook.cells, start=1):
-            if words in cell.source:  # a sentence that has been rewritten is no longer in doubt
-                with at_cell(path, number):
-                    warn(f'the results no longer support "{words}".')
-
-
-def _asking_about_claims(path: Path) -> str:
-    """Code for a last cell. In a checkout, the tests know what the course's prose claims."""
-    root = path.resolve().parent.parent
-    if not (root / "tests" / "notebooks" / "claims.py").is_file():
-        return ""
-    return (
-        f"import sys; sys.path.insert(0, {str(root)!r})\n"
-        f"from tests.notebooks.claims import print_false; print_false({path.name!r}, globals())"
-    )
+    return printed
 
 
 def _replace(path: Path, before: bytes | None, content: bytes) -> None:
@@ -123,7 +98,7 @@ def _replace(path: Path, before: bytes | None, content: bytes) -> None:
         staged.replace(path)
 
 
-def main(paths: Sequence[Path]) -> int:
+def main(paths: Sequence[Path], refresh: Callable[[Path], object] = refresh) -> int:
     """One notebook's failure does not stop the others."""
     n_failed = 0
     with collecting() as warnings:
@@ -139,4 +114,4 @@ def main(paths: Sequence[Path]) -> int:
 
 if __name__ == "__main__":
     given = [Path(name) for name in sys.argv[1:]] or course_notebooks()
-    sys.exit(run_command("refresh", lambda: main(given)))
+    sys.exit(run_command("refresh", main, paths=given))

@@ -328,6 +328,6 @@ def test_ctrl_c_stops_quietly(tmp_path, monkeypatch, capsys):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(cli, "copy_notebooks", interrupt)
+    monkeypatch.setattr("mc_tutorial.start.copy_notebooks", interrupt)
     assert cli.main(["start", str(tmp_path)]) == 130
     assert not capsys.readouterr().err

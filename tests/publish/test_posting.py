@@ -12,9 +12,10 @@ import pypdf
 import pytest
 from bs4 import BeautifulSoup
 
+from helpers.course.lessons import PACKAGE
+from mc_tutorial import materials
 from mc_tutorial.cli import main
 from mc_tutorial.handouts import archive
-from mc_tutorial.notebooks import PACKAGE
 from tests.publish.making import code, experiment, figure, save
 
 
@@ -101,6 +102,8 @@ def test_the_zip_has_what_students_need_whatever_the_dates(tmp_path, monkeypatch
         (tmp_path / "helpers" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "helpers" / name).touch()
     monkeypatch.setattr(archive, "PACKAGE", tmp_path / "helpers")
+    monkeypatch.setattr(materials, "PACKAGE", tmp_path / "helpers")
+    monkeypatch.setattr(materials, "FOLDER", tmp_path / "notebooks")
     packed = archive.course_zip({"a.ipynb": b"", "b.ipynb": b""})
     names = zipfile.ZipFile(io.BytesIO(packed)).namelist()
     assert names == ["a.ipynb", "b.ipynb", *(f"helpers/{name}" for name in ["LICENSE", *wanted])]

@@ -1,11 +1,9 @@
-import shutil
-from pathlib import Path
-
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from mc_tutorial.notebooks import read_notebook
 from mc_tutorial.refresh import main
+from tests import refresh
 
 
 def write(path, *cells):
@@ -35,7 +33,6 @@ def test_an_edit_or_an_error_loses_nothing_and_stops_no_other_notebook(tmp_path,
 
 
 def test_the_sentences_that_an_edit_has_made_untrue_are_named(tmp_path, capsys):
-    shutil.copytree(Path(__file__).parents[1], tmp_path / "tests")
     path = write(
         tmp_path / "notebooks" / "03_edited.ipynb",
         new_markdown_cell("It is known to be greater than 1."),
@@ -44,7 +41,7 @@ def test_the_sentences_that_an_edit_has_made_untrue_are_named(tmp_path, capsys):
             "from helpers.course.examples import Tail\nTAIL_1, TAIL_6 = Tail(1), Tail(4)"
         ),
     )
-    assert main([path]) == 0
+    assert refresh.main([path]) == 0
     out, err = capsys.readouterr()
     assert err == (
         f'Warning: {path}, cell 2: the results no longer support "known to be greater than 6".\n'
