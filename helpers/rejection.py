@@ -17,19 +17,20 @@ from helpers.internal.proposals import BATCH_SIZE, Proposal
 from helpers.internal.rounding import touching_tolerance
 
 
-def propose_and_test(
-    log_target: Function, q: Proposal, log_c: float, n: int, rng: np.random.Generator
-) -> tuple[Array, Any]:
-    """Draw n points x from q. Accept each whose random height u c q(x) is under the target."""
+def accepts(log_p: Array, log_q: Array, log_c: float, log_u: Array) -> Any:
+    """Whether each height u c q(x) is under the target p(x), for uniform numbers u."""
+    return log_u < log_p - log_q - log_c
+
+
+def propose_and_test(log_target: Function, q: Proposal, log_c: float, n: int, rng: Any) -> Any:
+    """Draw n points x from q, and test each. The log of a uniform is minus an exponential."""
     x = q.draw(n)
     log_p = log_target(x)
     if log_p.max() == -np.inf:  # no height could be low enough
         return x, np.zeros(n, dtype=bool)
-    log_ratio = log_p - q.logpdf(x)
-    _check_envelope(x, log_ratio, log_c)
-    log_u = -rng.standard_exponential(n)  # the log of a uniform number
-    accept = log_u < log_ratio - log_c
-    return x, accept
+    log_q = q.logpdf(x)
+    check_envelope(x, log_p - log_q, log_c)
+    return x, accepts(log_p, log_q, log_c, log_u=-rng.standard_exponential(n))
 
 
 def rejection_sample(
@@ -131,8 +132,7 @@ def _goal(n_samples: Any, n_proposals: Any, max_proposals: Any) -> tuple[int | N
     budget = as_count(n_proposals, "n_proposals", minimum=2)
     if budget > limit:
         raise ValueError(
-            f"n_proposals is {budget:,}, above the limit max_proposals = {limit:,}: "
-            "ask for fewer, or raise max_proposals."
+            f"n_proposals is {budget:,}, above the limit max_proposals = {limit:,}: raise that."
         )
     return None, budget
 
@@ -145,11 +145,11 @@ def _batch_sizes(first: int, budget: int) -> Iterator[int]:
         spent += n
 
 
-def _check_envelope(x: Array, log_ratio: Array, log_c: float) -> None:
+def check_envelope(x: Array, log_ratio: Array, log_c: float, name: str = "log_bound") -> None:
     worst = log_ratio.argmax()
     if log_ratio[worst] > log_c + touching_tolerance(log_c):
         raise ValueError(
             f"The envelope is below the target at x = {x[worst]}, so the samples would be wrong: "
-            f"log_bound is {log_c:.12g}, and must be at least {log_ratio[worst]:.12g}. If no "
+            f"{name} is {log_c:.12g}, and must be at least {log_ratio[worst]:.12g}. If no "
             "bound is enough, use a proposal with heavier tails."
         )

@@ -9,23 +9,21 @@ from helpers.course.scenes import Scene, find_scene
 from helpers.internal.arguments import Array, as_count, as_finite, as_number
 from helpers.internal.calling import Function, LogDensity
 from helpers.internal.proposals import Proposal, draw
-from helpers.internal.rounding import touching_tolerance
+from helpers.mcmc import walk
+from helpers.rejection import accepts, check_envelope
 
 MAX_STEPS = 5000  # every frame redraws all the earlier steps
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Steps:
-    """For each step the point `proposed`, as (n,) or (n, 2), its `ratio` and its uniform `u`."""
+    """For each step the point `proposed`, as (n,) or (n, 2), its `ratio`, `u` and verdict."""
 
     proposed: Array
     ratio: Array
     u: Array
+    accepted: Any
     scene: Scene
-
-    @property
-    def accepted(self) -> Any:
-        return self.u < self.ratio
 
     def position(self, x: Any) -> str:
         """A point in words, to about a hundredth of the picture's width."""
@@ -82,21 +80,16 @@ def record_rejection(
         raise ValueError("proposal must draw single numbers, as scipy.stats.norm(0, 1) does.")
 
     x, u = q.draw(n), rng.random(n)
-    log_envelope = log_c + q.logpdf(x)
-    log_ratio = target(x) - log_envelope
-    if log_ratio.max() > touching_tolerance(log_c):
-        raise ValueError(
-            f"The envelope is below the target at x = {x[log_ratio.argmax()]:.4g}, so the samples "
-            f"would be wrong: log_c must be at least {log_c + log_ratio.max():.12g}."
-        )
-    ratio = np.exp(log_ratio)
+    log_p, log_q = target(x), q.logpdf(x)
+    check_envelope(x, log_p - log_q, log_c, "log_c")
+    accepted, log_envelope = accepts(log_p, log_q, log_c, np.log(u)), log_c + log_q
 
     typical = np.quantile(draw(proposal, 200, rng=0), [0.1, 0.9])
-    scene = find_scene(target, np.append(x[u < ratio], typical), x)
+    scene = find_scene(target, np.append(x[accepted], typical), x)
     log_curve = log_c + q.density.or_zero(scene.axes[0])
     scene = scene.under(log_curve.max())
     envelope, ceilings = np.exp(log_curve - scene.log_top), np.exp(log_envelope - scene.log_top)
-    return RejectionSteps(x, ratio, u, scene, envelope, ceilings)
+    return RejectionSteps(x, np.exp(log_p - log_envelope), u, accepted, scene, envelope, ceilings)
 
 
 def record_metropolis(
@@ -110,24 +103,18 @@ def record_metropolis(
     if step_size <= 0:
         raise ValueError(f"step_size must be positive, not {step_size:g}.")
     try:
-        log_p = target(x[None])[0]
+        log_p = target.at_starts(x[None])[0]
     except Exception as error:
         error.add_note(f"From start = {x}, log_target gets a batch of shape {x[None].shape}.")
         raise
-    if log_p == -np.inf:
-        raise ValueError(f"The density is zero at start = {x}: start where log_target is finite.")
 
     jumps, u = step_size * rng.standard_normal((n, *x.shape)), rng.random(n)
-    states, proposed, ratio = [x], np.empty_like(jumps), np.empty(n)
-    for i in range(n):
-        proposed[i] = x + jumps[i]
-        log_p_proposed = target(proposed[i : i + 1])[0]
-        ratio[i] = np.exp(min(log_p_proposed - log_p, 700))  # any more would overflow
-        if u[i] < ratio[i]:
-            x, log_p = proposed[i], log_p_proposed
-        states.append(x)  # whether or not it moved
-    path = np.array(states)
-    return MetropolisSteps(proposed, ratio, u, find_scene(target, path, proposed), path)
+    states, _ = walk(lambda point: target(point[None])[0], x, log_p, jumps, np.log(u))
+    path = np.array([x, *states])
+    proposed = path[:-1] + jumps
+    ratio = np.exp(np.minimum(target(proposed) - target(path[:-1]), 700))  # more would overflow
+    accepted = (path[1:] == proposed).reshape(n, -1).all(axis=1)
+    return MetropolisSteps(proposed, ratio, u, accepted, find_scene(target, path, proposed), path)
 
 
 def check_recorded(steps: Any) -> None:

@@ -175,7 +175,7 @@ class LogDensity(UserFunction):
         if log_p.min() == -np.inf:
             raise ValueError(
                 f"The density is zero at the start x = {starts[log_p.argmin()]}: "
-                "choose an init where log_target is finite."
+                "start where log_target is finite."
             )
         return log_p
 

@@ -10,6 +10,7 @@ from helpers.course.checks.diagnosis import Evidence, form
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
 from helpers.course.checks.problems import Formula, Number, Problem
 from helpers.course.checks.reviews import FALSE_ALARM, Exact, Sampled, numbers, pair, require_draws
+from helpers.rejection import accepts
 
 
 def review_tail(result: Any, t: float, n_proposals: int, rng: Any) -> None:
@@ -95,19 +96,21 @@ EXERCISES: dict[str, Exercise] = {
         ],
     ),
     "3b": Exact(
-        lambda p, q, c, u: np.log(u) < p - q - c,
+        lambda p, q, c, u: accepts(p, q, c, np.log(u)),
         stub="accept",
         mistakes={
             "The constant c plays no part in your test. How high is the envelope?": [
-                lambda p, q, c, u: np.log(u) < p - q
+                lambda p, q, c, u: accepts(p, q, 0, np.log(u))
             ],
             "Your test is reversed: it keeps just what should be rejected. Should the height "
-            "be above the target's curve, or below it?": [lambda p, q, c, u: np.log(u) > p - q - c],
+            "be above the target's curve, or below it?": [
+                lambda p, q, c, u: ~accepts(p, q, c, np.log(u))
+            ],
             "A higher envelope makes you accept more. Which side does c belong on?": [
-                lambda p, q, c, u: np.log(u) < p - q + c
+                lambda p, q, c, u: accepts(p, q, -c, np.log(u))
             ],
             "The proposal's density plays no part in your test. How high is the envelope?": [
-                lambda p, q, c, u: np.log(u) < p - c
+                lambda p, q, c, u: accepts(p, 0 * q, c, np.log(u))
             ],
             "You multiply or divide logs. What do a product and a ratio become in log space?": [
                 lambda p, q, c, u: np.log(u) * c * q < p,

@@ -19,6 +19,7 @@ from helpers.course.figures.style import (
 from helpers.errorbars import Estimate
 from helpers.internal.arguments import Array
 from helpers.internal.rounding import touching_tolerance
+from helpers.rejection import accepts
 
 from ..examples import Tail, normal_logpdf
 
@@ -54,8 +55,9 @@ def under_envelope(
             ends = np.append(x, q.ppf([0.0005, 0.9995]) if hasattr(q, "ppf") else [])
             grid = across(ends, tail if hasattr(tail, "pdf") else None)
             log_top = log_c + q.logpdf(np.append(grid, x)).max()
-            heights = rng.random(n_proposals) * np.exp(log_c + q.logpdf(x) - log_top)
-            kept = heights < np.exp(log_target(x) - log_top)
+            u, log_q = rng.random(n_proposals), q.logpdf(x)
+            heights = u * np.exp(log_c + log_q - log_top)
+            kept = accepts(log_target(x), log_q, log_c, np.log(u))
             axes.plot(grid, np.exp(log_target(grid) - log_top), **TRUTH, zorder=3, label="target")
             envelope = np.exp(log_c + q.logpdf(grid) - log_top)
             axes.plot(grid, envelope, **PROPOSAL, zorder=4, label="envelope")

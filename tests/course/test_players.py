@@ -83,7 +83,9 @@ def test_the_player_keeps_just_the_points_under_the_target():
 
 def test_the_strip_keeps_just_the_points_under_the_target(monkeypatch):
     all_axes = Figure().subplots(1, 4)
-    monkeypatch.setattr(figures.steps, "panels", contextmanager(lambda *_, **__: iter([all_axes])))
+    monkeypatch.setitem(
+        figures.first_steps.__globals__, "panels", contextmanager(lambda *_, **__: iter([all_axes]))
+    )
     figures.first_steps(rejection())
     for axes in all_axes:
         target, *_, point = axes.lines
@@ -127,12 +129,12 @@ def test_an_awkward_run_is_framed_and_drawn(record, must_show):
 @pytest.mark.parametrize(
     "call, message",
     [
-        (lambda: record_rejection(Tail(1).log_target, Q, LOG_C - 1, rng=1), "log_c must be at"),
+        (lambda: record_rejection(Tail(1).log_target, Q, LOG_C - 1, rng=1), "log_c is .* must"),
         (lambda: record_rejection(TILTED.logpdf, TILTED, 0), "single numbers"),
         (lambda: record_rejection(NORMAL, NORMAL, 0), "proposal must be"),
         (lambda: record_rejection(lambda x: x - np.inf, Q, 0), "no peak"),
         (lambda: walk(lambda x: x**2, 0, 1), "no peak"),
-        (lambda: walk(Tail(6).log_target, 5, 1), "zero at start"),
+        (lambda: walk(Tail(6).log_target, 5, 1), "zero at the start"),
         (lambda: walk(NORMAL, (0, 0, 0), 1), "a number, or a pair"),
         (lambda: walk(NORMAL, (0, 0), 1), "several numbers a point"),
         (lambda: walk(lambda x: -np.sum(x**2), (1, 0), 1), "for each"),

@@ -90,8 +90,9 @@ def traces(
         axes.set(xlabel="step", xlim=(0, max(chains.shape[1] for chains in shown.values())))
 
 
-def samples_and_density(samples: ArrayLike, tail: Any = None) -> None:
-    """`tail` is the exact density, if known: a function, or anything with a pdf or logpdf."""
+def samples_and_density(samples: ArrayLike, exact: Any = None, *, tail: Any = None) -> None:
+    """`exact`, once named `tail`, is the density: a function, or anything with a pdf or logpdf."""
+    exact = tail if exact is None else exact
     values = as_finite(samples, "samples").ravel()
     if not values.size:
         raise ValueError("There are no samples to plot.")
@@ -102,9 +103,9 @@ def samples_and_density(samples: ArrayLike, tail: Any = None) -> None:
             f" ({n_outside:,} off the scale)" if n_outside else ""
         )
         axes.stairs(heights, edges, fill=True, color=PALE_BLUE, label=label)
-        if tail is not None:
-            x = across(edges, tail)
-            axes.plot(x, density(tail, x), **TRUTH, label="exact density")
+        if exact is not None:
+            x = across(edges, exact)
+            axes.plot(x, density(exact, x), **TRUTH, label="exact density")
         axes.set(xlabel="x", ylabel="density")
 
 
