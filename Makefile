@@ -5,13 +5,15 @@ EDITION ?= answers
 PINS ?= -c constraints.txt
 # `make pins UPGRADE=` keeps the present versions where it can, as when adding a dependency.
 UPGRADE ?= --upgrade
+# Compiling while installing spares a student a slow first cell. `BYTECODE=` leaves it to Python.
+BYTECODE ?= --compile-bytecode
 # Every pin must have a wheel for each of these. The oldest Python comes first.
 PYTHONS := 3.11 3.12 3.13 3.14
 PLATFORMS := x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu \
 	x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc
 
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python $(PINS) --editable
+INSTALL := $(BIN)/uv pip install --quiet $(BYTECODE) --python $(BIN)/python $(PINS) --editable
 COMPILE := $(BIN)/uv pip compile --quiet --only-binary :all: --no-header --no-annotate
 # The arrays are small, so linear algebra threads would only fight over the cores.
 SERIAL := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
@@ -31,10 +33,10 @@ test: .venv/has-dev
 	$(SERIAL) $(BIN)/pytest -n auto --maxprocesses 4
 
 test-browser: .venv/has-browser
-	$(BIN)/pytest tests/browser
+	$(SERIAL) $(BIN)/pytest tests/browser
 
 test-install: .venv/has-dev
-	$(BIN)/pytest tests/install
+	$(SERIAL) $(BIN)/pytest tests/install
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .
@@ -42,7 +44,7 @@ lint: .venv/has-dev
 	$(BIN)/mypy
 
 refresh: .venv/has-dev
-	$(BIN)/python -m mc_tutorial.refresh
+	$(BIN)/python -m tests.refresh
 
 sweep: .venv/has-dev
 	$(SERIAL) $(BIN)/python -m tests.notebooks.sweep
@@ -74,7 +76,7 @@ relocate:
 	@echo "This folder has moved: mending .venv ..."
 	$(BIN)/python -m venv --without-pip .venv
 	$(BIN)/uv pip freeze --quiet --python $(BIN)/python --exclude-editable > .venv/installed.txt
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --reinstall --no-deps \
+	$(BIN)/uv pip install --quiet $(BYTECODE) --python $(BIN)/python --reinstall --no-deps \
 		--requirements .venv/installed.txt --editable .
 
 .venv/has-handouts: EXTRAS := [handouts]
