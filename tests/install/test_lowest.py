@@ -25,7 +25,7 @@ SETTINGS = {
 
 # Quick tests that need no reference library, which could demand a newer NumPy.
 CORE = ["caveats", "gaussian_fits", "importance", "package", "quantiles", "rejection"]
-TOOLS = ["nbval", "pytest-xdist", "hypothesis", "mpmath"]
+TOOLS = ["nbval", "pytest-timeout", "pytest-xdist", "hypothesis", "mpmath"]
 
 
 def run(*command: str | Path) -> str:
@@ -64,6 +64,7 @@ def test_each_lower_bound_is_what_gets_installed(python: Path) -> None:
         assert (installed[name].major, installed[name].minor) == (bound.major, bound.minor), name
 
 
+@pytest.mark.timeout(900)
 def test_notebooks_give_their_stored_outputs_and_the_core_passes(python: Path) -> None:
     tests = ["notebooks", *(f"tests/test_{name}.py" for name in CORE)]
     run(python, "-m", "pytest", "-q", "-n", "2", "-p", "no:cacheprovider", *tests)

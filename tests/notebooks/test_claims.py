@@ -14,7 +14,7 @@ def test_the_claims_quote_the_notebook(number):
 
 
 @pytest.mark.parametrize("number", NOTEBOOKS)
-def test_the_claims_hold_and_the_slider_survives_its_range(number, capsys):
+def test_the_claims_hold_and_the_slider_survives_its_range(number, capsys, coarse_figures):
     variables = run(number)
     assert false_claims(number, variables) == []
     assert len(variables.sliders) == (number > 1)

@@ -17,7 +17,7 @@ ERROR_BAR = re.compile(r"-?[\d.]+ ± [\d.]+")
 
 
 @pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("*.json")), ids=lambda p: p.stem)
-def test_a_released_notebook_runs_and_prints_the_same_estimates(path, capsys):
+def test_a_released_notebook_runs_and_prints_the_same_estimates(path, capsys, coarse_figures):
     variables = {}
     for cell in json.loads(path.read_text(encoding="utf-8")):
         exec("\n".join(cell["code"]), variables)
