@@ -1,6 +1,7 @@
 """What goes to students beside the notebooks: `helpers`, the lessons' code and their data."""
 
 import json
+import re
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -35,7 +36,8 @@ def announce_data() -> None:
         print(f"Students get {name} ({size:,} bytes).")
         if size > LARGE_BYTES:
             warn(f"{path} is {size / 10**6:.0f} MB, and every student will download it.")
-        if path.name not in text and json.dumps(path.name)[1:-1] not in text:
+        spellings = "|".join(map(re.escape, [path.name, json.dumps(path.name)[1:-1]]))
+        if not re.search(rf"(?<![\w.-])({spellings})(?!\w)", text):
             warn(f"{path} goes to students, but no lesson names it. If it is private, move it.")
 
 

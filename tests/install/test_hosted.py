@@ -10,20 +10,18 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from tests.publish.making import code, save
+from mc_tutorial.cli import main
+from tests.publish.lecturer import ROOT, VERDICTS, copy_project, mc_tutorial
 from tests.publish.serving import serve
 
-ROOT = Path(__file__).parents[2]
 COLAB = [
     *("numpy==2.1.3", "scipy==1.16.3", "matplotlib==3.10.0"),
     *("ipython==7.34.0", "ipykernel==6.17.1", "ipywidgets==7.7.1"),
 ]
-NEW_EXERCISE = """
-EXERCISES["2z"] = Exact(lambda x: np.mean(x > 0), cases=[Case(x=np.array([-1.0, 2, 3]))])
-"""
+OWN = "06_rain"
 LESSON = "03_rejection_sampling"  # it has both a slider and a player
 WIDGET = "application/vnd.jupyter.widget-view+json"
-# Output widgets can hang nbclient: see helpers/publish/refresh.py.
+# Output widgets can hang nbclient: see mc_tutorial/refresh.py.
 EXECUTE = """
 import sys, nbclient, nbformat
 client = nbclient.NotebookClient(nbformat.read(sys.argv[1], 4), timeout=120)
@@ -59,17 +57,12 @@ def execute(tmp_path_factory):
 @pytest.fixture(scope="module")
 def posted(tmp_path_factory):
     """The questions folder, which stays on the web while the tests run."""
-    project = tmp_path_factory.mktemp("lecturer")
-    shutil.copytree(ROOT / "helpers", project / "helpers")
-    shutil.copy(ROOT / "LICENSE", project)
-    with (project / "helpers/course/checks/notebook2.py").open("a") as checks:
-        checks.write(NEW_EXERCISE)
-    task = code('from helpers.course import check\ncheck("2z", lambda x: (x > 0).mean())')
-    extra = save(project / "extra.ipynb", "# Extra", task, "## Worked answer", "SECRET")
-    command = [sys.executable, "-c", "from mc_tutorial.cli import main; exit(main())"]
-    command += ["handouts", ROOT / "notebooks" / f"{LESSON}.ipynb", extra, "--edition", "questions"]
+    project = copy_project(tmp_path_factory.mktemp("lecturer"))
+    shutil.copy(ROOT / "notebooks" / f"{LESSON}.ipynb", project / "notebooks")
     with serve(project) as address:
-        run(*command, "--url", f"{address}/handouts/", folder=project)
+        options = ["--edition", "questions", "--url", f"{address}/handouts/"]
+        done = mc_tutorial(project, "handouts", *options)
+        assert done.returncode == 0, done.stderr
         yield project / "handouts" / "questions"
 
 
@@ -80,11 +73,21 @@ def test_the_zip_runs_without_ipywidgets(execute, posted, tmp_path):
     assert "This slider needs the ipywidgets package" in outputs
     assert "This player needs the ipywidgets package" in outputs
     assert "image/png" in outputs
-    assert "Exercise 2z: correct" in execute(tmp_path / "extra_questions.ipynb")
 
 
-@pytest.mark.parametrize(("name", "sign"), [(LESSON, WIDGET), ("extra", "Exercise 2z: correct")])
+def test_an_own_notebook_runs_from_the_zip_and_is_counted(execute, posted, tmp_path):
+    zipfile.ZipFile(posted / "course.zip").extractall(tmp_path)
+    (tmp_path / "ipywidgets.py").write_text("raise ModuleNotFoundError")
+    outputs = execute(handed_in := tmp_path / f"{OWN}_questions.ipynb")
+    assert all(sign in outputs for sign in [*VERDICTS, "image/png"])
+    assert main(["report", str(handed_in), "--out", str(tmp_path / "report")]) == 0
+    sheet = (tmp_path / "report" / "report.csv").read_text("utf-8")
+    assert "Problem 6.1" in sheet
+    assert sheet.count("correct") >= 2
+
+
+@pytest.mark.parametrize(("name", "sign"), [(LESSON, WIDGET), (OWN, VERDICTS[0])])
 def test_a_notebook_runs_alone(execute, posted, tmp_path, name, sign):
     path = Path(shutil.copy(posted / f"{name}_questions.ipynb", tmp_path))
     assert sign in execute(path)
-    assert set(os.listdir(tmp_path)) == {path.name, "helpers"}
+    assert set(os.listdir(tmp_path)) == {path.name, "helpers", "data"}

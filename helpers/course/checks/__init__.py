@@ -1,5 +1,6 @@
 """Checks on students' tasks, which say what looks wrong without giving the answer."""
 
+import re
 from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
@@ -9,6 +10,7 @@ from helpers.course.checks.marking import Exercise, mark
 from helpers.course.checks.problems import Problem
 
 KINDS = {"EXERCISES": Exercise, "PROBLEMS": Problem}
+ID = re.compile(r"(explore )?[^\s:]{1,20}")  # an Explore task is a Problem about a widget
 __path__.append(str(lessons.FOLDER / "checks"))  # `helpers.course.checks.notebook1` is released
 
 
@@ -22,7 +24,7 @@ def check(exercise: str, function: Any = ...) -> None:
             "with the one in the newest course.zip, and restart the kernel."
         )
     if isinstance(task := known[name], Problem):
-        label = name.capitalize() if name.startswith("explore") else f"Problem {name}"
+        label = name.capitalize() if name.startswith("explore ") else f"Problem {name}"
         print(f"{label}: {task.mark(function).message}")
         return
     stubs = {entry.stub: other for other, entry in known.items() if isinstance(entry, Exercise)}
@@ -44,7 +46,13 @@ def _tasks_in(module: ModuleType) -> Iterator[tuple[str, Any]]:
             raise lessons.LessonError(
                 f"{module.__file__}: {table} must be a dict that gives each id's {kind.__name__}."
             )
-        yield from ((str(name).strip().lower(), entry) for name, entry in entries.items())
+        for key, entry in entries.items():
+            if not ID.fullmatch(name := str(key).strip().lower()):
+                raise lessons.LessonError(
+                    f"{module.__file__}: the class report could not read the id {key!r}. "
+                    "Use up to 20 characters, with no space or colon."
+                )
+            yield name, entry
 
 
 def __getattr__(table: str) -> dict[str, Any]:

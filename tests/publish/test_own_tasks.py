@@ -1,0 +1,178 @@
+"""A lecturer's own task, figure and data reach students by the zip, by `start` and by `--url`."""
+
+import io
+import os
+import shutil
+import subprocess
+import zipfile
+
+import nbformat
+import pytest
+
+from mc_tutorial import materials
+from mc_tutorial.cli import main
+from tests.publish.lecturer import (
+    LESSON,
+    OWN_FILES,
+    ROOT,
+    VERDICTS,
+    add_files,
+    copy_project,
+    mc_tutorial,
+    python,
+)
+from tests.publish.making import code, save
+from tests.publish.serving import serve
+
+NOTEBOOK = "06_rain_questions.ipynb"
+JUNK = ["data/.DS_Store", "data/~$rain.xlsx", "data/rain.csv~", "checks/notes.txt", "marks.csv"]
+JUNK += ["checks/.#rain.py", "checks/.ipynb_checkpoints/rain-checkpoint.py"]
+FROM_HERE = """
+import os, sys, helpers
+assert os.path.samefile(helpers.__path__[0], "helpers") and "mc_tutorial" not in sys.modules
+"""
+
+
+@pytest.fixture(scope="module")
+def posted(tmp_path_factory):
+    """The questions folder, which stays on the web while the tests run."""
+    project = copy_project(tmp_path_factory.mktemp("lecturer"))
+    add_files(project, dict.fromkeys(JUNK, "not for students"))
+    with serve(project) as address:
+        options = ["--strict", "--edition", "questions", "--url", f"{address}/handouts"]
+        done = mc_tutorial(project, "handouts", *options)
+        assert done.returncode == 0, done.stderr
+        assert "Students get data/rain.csv" in done.stdout
+        yield project / "handouts" / "questions"
+
+
+def fetch_cell(posted):
+    return next(c.source for c in nbformat.read(posted / NOTEBOOK, 4).cells if "outputs" in c)
+
+
+def study(folder, before="", after=FROM_HERE, **settings):
+    """What the lesson prints."""
+    done = python("-c", f"{before}\n{LESSON}\n{after}", folder=folder, **settings)
+    assert done.returncode == 0, done.stderr
+    assert all(verdict in done.stdout for verdict in VERDICTS)
+    return done.stdout
+
+
+def released(path):
+    command = ["git", "archive", "--format=zip", "73652cf", path]
+    done = shutil.which("git") and subprocess.run(command, cwd=ROOT, capture_output=True)
+    if not done or done.returncode:
+        pytest.skip("needs the project's git history")
+    return zipfile.ZipFile(io.BytesIO(done.stdout))
+
+
+def test_from_the_zip_to_the_report(posted, tmp_path):
+    zipfile.ZipFile(posted / "course.zip").extractall(tmp_path)
+    save(tmp_path / "class" / "ada" / NOTEBOOK, code(LESSON, study(tmp_path)))
+    assert main(["report", str(tmp_path / "class"), "--out", str(tmp_path / "report")]) == 0
+    sheet = (tmp_path / "report" / "report.csv").read_text("utf-8")
+    assert "Problem 6.1" in sheet
+    assert "Exercise 6a" in sheet
+    assert sheet.count("correct") >= 2
+
+
+def test_the_zip_holds_only_what_students_need(posted):
+    course = zipfile.ZipFile(posted / "course.zip")
+    names = course.namelist()
+    others = {name for name in names if not (name.startswith("helpers/") and name.endswith(".py"))}
+    assert others == {NOTEBOOK, "data/rain.csv", "helpers/LICENSE"}
+    assert not [name for name in names if "publish" in name or "/." in name]
+    assert not [name for name in names if b"SECRET" in course.read(name)]
+
+
+def test_by_start(posted, tmp_path):
+    project = posted.parents[1]
+    done = mc_tutorial(project, "start", tmp_path, "--edition", "questions", "--no-launch")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert sorted(os.listdir(tmp_path)) == [NOTEBOOK, "data"]
+    assert os.listdir(tmp_path / "data") == ["rain.csv"]
+    study(tmp_path, after="", PYTHONPATH=str(project))
+
+
+def fetch(source, folder):
+    """In a Python with no packages, so that ours is not found."""
+    done = python("-SEc", source, folder=folder)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_by_url(posted, tmp_path):
+    fetch(fetch_cell(posted), tmp_path)
+    assert sorted(os.listdir(tmp_path)) == ["data", "helpers"]
+    study(tmp_path)
+
+
+@pytest.mark.parametrize("age", ["last week", "last release"])
+def test_an_older_helpers_is_updated_and_kept(posted, tmp_path, age):
+    if age == "last week":
+        zipfile.ZipFile(posted / "course.zip").extractall(tmp_path)
+        (tmp_path / "helpers/notebooks/checks/rain.py").unlink()
+    else:
+        released("helpers").extractall(tmp_path)
+    (tmp_path / "helpers/mine.py").touch()
+    assert "older than this notebook" in fetch(fetch_cell(posted), tmp_path)
+    assert not fetch(fetch_cell(posted), tmp_path)
+    assert len(list(tmp_path.glob("old_*/helpers/mine.py"))) == 1
+    study(tmp_path)
+
+
+def test_a_clone_is_never_taken_for_an_older_helpers(posted, tmp_path):
+    assert not fetch(fetch_cell(posted), copy_project(tmp_path))
+    assert (tmp_path / "helpers/publish").is_dir()
+
+
+def test_the_released_fetch_cell_takes_todays_zip(posted, tmp_path):
+    template = "helpers/publish/templates/fetch_cell.txt"
+    source = released(template).read(template).decode()
+    with serve(posted) as address:
+        fetch(source.replace("$address", repr(f"{address}/course.zip")), tmp_path)
+    script = f"from helpers.course import check; check('6.1', 4){FROM_HERE}"
+    assert VERDICTS[0] in python("-c", script, folder=tmp_path).stdout
+
+
+def test_todays_zip_over_the_released_helpers(posted, tmp_path):
+    released("helpers").extractall(tmp_path)
+    zipfile.ZipFile(posted / "course.zip").extractall(tmp_path)
+    old = "check('3.6', 37); from helpers.course.examples import ORings; figures.first_steps"
+    assert "Problem 3.6: correct" in study(tmp_path, after=old + FROM_HERE)
+
+
+RAIN = OWN_FILES["checks/rain.py"]
+START, HANDOUTS = ["start", "out", "--no-launch"], ["handouts", "--out", "out"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "command", "signs"),
+    [
+        ("checks/slip.py", "PROBLEMS = {", HANDOUTS, ["SyntaxError", "line 1"]),
+        ("checks/slip.py", "\nPROBLEMS = Problme", START, ["NameError", "line 2"]),
+        ("checks/slip.py", "PROBLEMS = [1]", START, ["PROBLEMS must be a dict"]),
+        ("checks/slip.py", RAIN, START, ["rain.py", "both define '6a'"]),
+        ("checks/slip.py", RAIN.replace("6a", "week 6"), START, ["'week 6'", "no space"]),
+        ("figures/slip.py", "def broken(:", START, ["SyntaxError"]),
+    ],
+    ids=["syntax", "name", "type", "duplicate", "id", "figure"],
+)
+def test_a_slip_is_named(tmp_path, name, text, command, signs):
+    add_files(copy_project(tmp_path), {name: text})
+    done = mc_tutorial(tmp_path, *command)
+    assert done.returncode == 1
+    assert all(sign in done.stderr for sign in ["slip.py", *signs]), done.stderr
+    assert "Traceback" not in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_stray_and_oversized_data_are_refused_when_strict(tmp_path):
+    large = "1" * (materials.LARGE_BYTES + 1)
+    add_files(copy_project(tmp_path), {"data/rain.csv": large, "data/ain.csv": "private"})
+    done = mc_tutorial(tmp_path, *HANDOUTS, "--edition", "questions", "--strict")
+    assert done.returncode == 1
+    assert "rain.csv is 5 MB" in done.stderr
+    assert f"{os.sep}ain.csv goes to students, but no lesson names it" in done.stderr
+    assert "2 warnings" in done.stderr
+    assert not (tmp_path / "out").exists()
