@@ -1,5 +1,9 @@
 """A reduced run of `make bench`: the same experiments, with margins to suit fewer repeats."""
 
+import functools
+import zlib
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -12,9 +16,23 @@ def repeats(run):
     return run.repeats // 16
 
 
+@functools.lru_cache(1)
+def results(sample, n_repeats):
+    """Neighbouring rows that ask different things of one sampler share its runs."""
+    name = next(run.name for group in RUNS.values() for run in group if run.sample is sample)
+    rng = np.random.default_rng(zlib.crc32(name.encode()))
+    return [sample(rng) for _ in range(n_repeats)]
+
+
+def shares(run):
+    """The shares of repeats that (cover, warn, miss silently)."""
+    each = iter(results(run.sample, repeats(run)))
+    return measure(replace(run, sample=lambda _: next(each)), repeats(run))["Ours"]
+
+
 @pytest.fixture(scope="module")
 def healthy():
-    return {run: measure(run, repeats(run))["Ours"] for run in RUNS["Healthy"]}
+    return {run: shares(run) for run in RUNS["Healthy"]}
 
 
 def test_each_healthy_run_covers_and_seldom_warns(healthy):
@@ -25,16 +43,16 @@ def test_each_healthy_run_covers_and_seldom_warns(healthy):
 
 def test_pooled_coverage_is_neither_low_nor_high(healthy):
     counts = [repeats(run) for run in healthy]
-    covers = np.average([shares[0] for shares in healthy.values()], weights=counts)
+    covers = np.average([row[0] for row in healthy.values()], weights=counts)
     assert covers == pytest.approx(0.954, abs=share_margin(0.954, sum(counts)))
 
 
 @pytest.mark.parametrize("run", RUNS["Fine"], ids=lambda run: run.name)
 def test_fine_runs_do_not_often_warn(run):
-    assert measure(run, repeats(run))["Ours"][1] <= 0.2 + share_margin(0.2, repeats(run))
+    assert shares(run)[1] <= 0.2 + share_margin(0.2, repeats(run))
 
 
 @pytest.mark.parametrize("run", RUNS["Unhealthy"], ids=lambda run: run.name)
 def test_unhealthy_runs_seldom_miss_silently(run):
-    silent = measure(run, repeats(run))["Ours"][2]
+    silent = shares(run)[2]
     assert silent <= 0.046 + share_margin(0.046, repeats(run))
