@@ -19,6 +19,7 @@ def code_files() -> dict[str, Path]:
     """By their names in the zip, where the lessons' code lies inside `helpers`."""
     tasks()  # a slip is refused here, and not met by a whole class
     package = [p for p in _below(PACKAGE) if p.relative_to(PACKAGE).parts[0] not in LEFT_OUT]
+    package = [path for path in package if path.suffix != ".ipynb"]  # one may hold answers
     lessons = [path for name in CODE for path in _below(FOLDER / name) if path.suffix == ".py"]
     return _named("helpers", PACKAGE, package) | _named("helpers/notebooks", FOLDER, lessons)
 

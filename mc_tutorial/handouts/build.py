@@ -11,16 +11,17 @@ from mc_tutorial.editions.sections import pieces
 from mc_tutorial.handouts.archive import OLDEST_PYTHON, course_zip
 from mc_tutorial.handouts.attachments import attach_image_files
 from mc_tutorial.handouts.fetching import add_fetch_cell, folder_address, has_fetch_cell
-from mc_tutorial.handouts.layout import lay_out
+from mc_tutorial.handouts.layout import lay_out, tutorial_sheet
 from mc_tutorial.handouts.proofreading import proofread
 from mc_tutorial.handouts.topics import RECORD, Topic, file_names, record, with_earlier
 from mc_tutorial.handouts.typeset import Typesetter
 from mc_tutorial.materials import announce_data
-from mc_tutorial.notebooks import PublishError, notebook_bytes, read_notebook
+from mc_tutorial.notebooks import PublishError, course_notebooks, notebook_bytes, read_notebook
 from mc_tutorial.pages import PAGES
 from mc_tutorial.warnings import collecting
 
 BOOKLET, ZIP, INDEX = "all.pdf", "course.zip", "index.html"
+SHEET = "sheet.html", "sheet.pdf"
 SHARED = {BOOKLET: "the booklet", ZIP: "the zip", INDEX: "the page to post", RECORD: "the record"}
 
 
@@ -89,9 +90,19 @@ def _edition_files(
         kept = f", keeping {len(topics) - len(built)} from before" if topics != built else ""
         print(f"{edition}: {BOOKLET}, {ZIP} and {INDEX}{kept}", flush=True)
         yield BOOKLET, typesetter.booklet([topic.handout for topic in topics])
+        if sheet := tutorial_sheet([topic.handout for topic in topics]):
+            if any(topic.files.pdf.lower() in SHEET for topic in topics):
+                raise PublishError(
+                    "A notebook named 'sheet' would clash with the sheet: rename it."
+                )
+            yield from zip(SHEET, typesetter.html_and_pdf(sheet, warns=False), strict=True)
         yield ZIP, course_zip({topic.files.notebook: topic.notebook for topic in topics})
+        names = [topic.files for topic in topics]  # the routes' times are for the five together
         index = PAGES.get_template("handouts/templates/index.html").render(
             topics=topics,
+            sheet=sheet,
+            short=short,
+            routes=all(file_names(p, edition) in names for p in course_notebooks()[:5]),
             edition=edition,
             course=course,
             python=OLDEST_PYTHON,

@@ -17,6 +17,7 @@ from mc_tutorial.notebooks import raw_format, tags
 from mc_tutorial.warnings import at_cell
 
 NEW_GENERATOR = "rng = np.random.default_rng(SEED)\n"
+ON_THE_SHEET = "sheet"  # the tag of the cells that make the tutorial sheet
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Handout:
     path: Path
     title: str
     blocks: Sequence[Block]
+    sheet: str = ""  # its part of the tutorial sheet, as HTML
 
     def html(self) -> str:
         parts = []
@@ -41,26 +43,41 @@ class Handout:
 
 
 def lay_out(notebook: NotebookNode, path: Path, edition: str, short: bool, images: Path) -> Handout:
-    writer, is_sheet = FragmentWriter(images), edition == "questions"
-    hidden = {"screen-only", "not-on-sheet", AFTER_PREDICTING} if is_sheet else {"screen-only"}
-    names = statements.course_names(c.source for c in notebook.cells if c.cell_type == "code")
-    blocks: list[Block] = []
-    for piece in select(notebook, edition, short):
-        if hidden.isdisjoint(tags(piece.cell)):
-            if any(NEW_GENERATOR.strip() in block.html for block in blocks):  # once is enough
-                piece = replace(piece, source=piece.source.removeprefix(NEW_GENERATOR))
-            with at_cell(path, piece.number):
-                if content := _content(piece, writer, is_sheet, names):
-                    blocks.append(Block(piece.number, piece.answer, content))
-
+    blocks = _blocks(notebook, select(notebook, edition, short), path, edition, images)
     titles = [piece.title for piece in pieces(notebook) if piece.level == 1 and not piece.answer]
     title = titles[0] if titles else path.stem
     if re.findall("<h[1-6]", "".join(block.html for block in blocks))[:1] != ["<h1"]:
         blocks.insert(0, Block(1, None, f"<h1>{html.escape(title)}</h1>"))
-    return Handout(path, title, blocks)
+    tagged = [p for p in select(notebook, edition, short) if ON_THE_SHEET in tags(p.cell)]
+    sheet = Handout(path, title, _blocks(notebook, tagged, path, edition, images)).html()
+    return Handout(path, title, blocks, sheet)
 
 
-def _content(piece: Piece, writer: FragmentWriter, is_sheet: bool, names: statements.Names) -> str:
+def tutorial_sheet(handouts: Sequence[Handout]) -> Handout | None:
+    """Each topic's tagged cells, under its title."""
+    parts = [f"<h2>{html.escape(h.title)}</h2>\n{h.sheet}" for h in handouts if h.sheet]
+    blocks = [Block(1, None, part) for part in ["<h1>Tutorial sheet</h1>", *parts]]
+    return Handout(Path("sheet"), "Tutorial sheet", blocks) if parts else None
+
+
+def _blocks(
+    notebook: NotebookNode, chosen: list[Piece], path: Path, edition: str, images: Path
+) -> list[Block]:
+    writer, is_bare = FragmentWriter(images), edition == "questions"
+    hidden = {"screen-only", "not-on-sheet", AFTER_PREDICTING} if is_bare else {"screen-only"}
+    names = statements.course_names(c.source for c in notebook.cells if c.cell_type == "code")
+    blocks: list[Block] = []
+    for piece in chosen:
+        if hidden.isdisjoint(tags(piece.cell)):
+            if any(NEW_GENERATOR.strip() in block.html for block in blocks):  # once is enough
+                piece = replace(piece, source=piece.source.removeprefix(NEW_GENERATOR))
+            with at_cell(path, piece.number):
+                if content := _content(piece, writer, is_bare, names):
+                    blocks.append(Block(piece.number, piece.answer, content))
+    return blocks
+
+
+def _content(piece: Piece, writer: FragmentWriter, is_bare: bool, names: statements.Names) -> str:
     cell, source = piece.cell, piece.source
     if cell.cell_type == "raw":
         if raw_format(cell) == "html":
@@ -74,12 +91,12 @@ def _content(piece: Piece, writer: FragmentWriter, is_sheet: bool, names: statem
 
     outputs = "\n".join(writer.output(*output) for output in readable(cell)).strip()
     is_slider = any(map(is_widget, cell.outputs)) and not outputs
-    is_set_up = is_sheet and not outputs and statements.is_set_up(source)
+    is_set_up = is_bare and not outputs and statements.is_set_up(source)
     is_check = statements.is_check(source, names)
     is_placeholder = statements.is_placeholder(source) and not outputs
     if is_slider or is_set_up or is_check or is_placeholder:
         return ""
     code = statements.printed(source, names)
-    if not code.strip() or (is_sheet and "<img" in outputs):
+    if not code.strip() or (is_bare and "<img" in outputs):
         return outputs
     return preformatted(code, "python") + outputs

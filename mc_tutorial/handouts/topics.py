@@ -66,7 +66,12 @@ def record(topics: Sequence[Topic], images: Path) -> bytes:
         body = topic.handout.html()
         used = [images / name for name in IMAGE.findall(body) if (images / name).exists()]
         pictures = {file.name: base64.b64encode(file.read_bytes()).decode() for file in used}
-        entries[topic.files.html] = {"title": topic.handout.title, "body": body, "images": pictures}
+        entries[topic.files.html] = {
+            "title": topic.handout.title,
+            "body": body,
+            "images": pictures,
+            "sheet": topic.handout.sheet,
+        }
     return json.dumps(entries).encode()
 
 
@@ -80,4 +85,4 @@ def _read_record(folder: Path) -> dict[str, Any]:
 def _restore(entry: dict[str, Any], path: Path, images: Path) -> Handout:
     for name, content in entry["images"].items():
         (images / Path(name).name).write_bytes(base64.b64decode(content))
-    return Handout(path, entry["title"], [Block(1, None, entry["body"])])
+    return Handout(path, entry["title"], [Block(1, None, entry["body"])], entry.get("sheet", ""))

@@ -123,11 +123,11 @@ class Typesetter:
         self.missing_characters: dict[int, str] = {}
         shutil.copytree(TEMPLATES, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
 
-    def html_and_pdf(self, handout: Handout) -> tuple[bytes, bytes]:
+    def html_and_pdf(self, handout: Handout, warns: bool = True) -> tuple[bytes, bytes]:
         with suppress(TypesetError):
             return self._html(handout), self._pdf([handout])
         handout, problems = self._with_placeholders(handout)
-        for number, problem in problems:
+        for number, problem in problems if warns else []:
             with at_cell(handout.path, number):
                 warn(problem)
         try:

@@ -84,7 +84,7 @@ def test_a_posted_folder(tmp_path):
     copy = folder / f"{name}_questions.ipynb"
     assert zipfile.Path(folder / "course.zip", copy.name).read_bytes() == copy.read_bytes()
     first, second = (c.source for c in nbformat.read(copy, 4).cells if c.cell_type == "code")
-    assert first.endswith('("https://example.org/stat/questions/course.zip")')
+    assert 'fetch_helpers("https://example.org/stat/questions/course.zip", ' in first
     assert second == "x = 1"
 
     # Fed back, the notebook loses its old address.

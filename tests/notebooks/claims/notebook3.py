@@ -1,0 +1,31 @@
+import numpy as np
+
+from helpers import (
+    estimate_mean,
+)
+from tests.tolerances import agrees, share_margin
+
+CLAIMS = {
+    "is known to be greater than 1": lambda n: n.TAIL_1.t == 1,
+    "known to be greater than 6": lambda n: n.TAIL_6.t == 6,
+    "0.159$ of the proposals survives": lambda n: (
+        abs(len(n.kept) / 1e6 - 0.1587) < share_margin(0.1587, 1e6)
+    ),
+    "The exact mean is 1.5251": lambda n: agrees(estimate_mean(n.kept), 1.5251),
+    "That answers the first half": lambda n: agrees(n.near_run.estimate(), n.TAIL_1.mean),
+    "almost certainly give nothing at all": lambda n: len(n.hopeless.samples) == 0,
+    "from one in a billion to almost 99%": lambda n: 0.985 < n.far_run.acceptance_rate < 0.99,
+    "only 0.158 beyond the boundary": lambda n: agrees(n.far_run.estimate(), 6.1585),
+    "accepts 4.9%": lambda n: abs(n.posterior.acceptance_rate - 0.049) < 0.003,
+    "The error bars account for all of the error": lambda n: all(
+        agrees(e, truth) for _, e, truth in n.marks
+    ),
+    "The measured rates follow straight lines": lambda n: all(
+        agrees(rate, -d / 2 * np.log(1 + size))
+        for size, rates in n.measured.items()
+        for d, rate in enumerate(rates, start=1)
+    ),
+    "It settles on the mode that it starts near": lambda n: (
+        abs(n.mixture_fits["variational"].mean[0] - 6) < 0.01
+    ),
+}
