@@ -254,6 +254,7 @@ PROBLEMS = {
                 {
                     0.004: "That suits one data set. How large can any probability be?",
                     0.5: "Can the data be more probable than that, for some weights?",
+                    2: "That is valid, but a smaller c is too. How large can a probability be?",
                 },
             ),
             "p(D)": Number(
@@ -290,6 +291,7 @@ PROBLEMS = {
             },
         )
     ),
+    # No longer in the lesson, but students' saved notebooks call it.
     "3.6": Problem(
         Number(
             37,
@@ -302,5 +304,63 @@ PROBLEMS = {
             },
         ),
         prediction=True,
+    ),
+    "3.7": Problem(
+        Formula(
+            lambda u: 2 * u ** (1 / 3),
+            [(0.2,), (0.5,), (0.9,), (0.05,)],
+            {
+                "That is the CDF itself. Can you solve F(x) = u for x?": [lambda u: u**3 / 8],
+                "Your CDF does not reach 1 at x = 2. Did you normalise the density?": [
+                    lambda u: (3 * u) ** (1 / 3)
+                ],
+                "That gives samples between 0 and 1. Which x should u = 1 give?": [
+                    lambda u: u ** (1 / 3)
+                ],
+                "You have inverted the density. What is its integral, the CDF?": [
+                    lambda u: u**0.5,
+                    lambda u: 2 * u**0.5,
+                    lambda u: (8 * u / 3) ** 0.5,
+                ],
+                "The cube root applies to the constant too. Which x should u = 1 give?": [
+                    lambda u: 8 * u ** (1 / 3),
+                    lambda u: (2 * u) ** (1 / 3),
+                ],
+                "Python reads u ** 1 / 3 as (u ** 1) / 3. Put the power in brackets.": [
+                    lambda u: 2 * u / 3,
+                    lambda u: 8 * u / 3,
+                ],
+                "That does sample the density, but it solves F(x) = 1 - u. Solve F(x) = u.": [
+                    lambda u: 2 * (1 - u) ** (1 / 3)
+                ],
+            },
+        )
+    ),
+    "3.8": Problem(
+        {
+            "smallest c": Number(
+                6.75,
+                0.05,
+                {
+                    2.25: "That is the height of the envelope, c q(x). How high is q?",
+                    0.75: "You multiply the peak by q. Should you divide by it?",
+                    1.5: "That is where the target peaks, or c for a normalised target. "
+                    "How high is x(3 - x) there, and how high is q?",
+                    4.5: "That is the area under the target. Does that envelope clear its peak?",
+                },
+            ),
+            "acceptance rate": Number(
+                2 / 3,
+                0.01,
+                {
+                    4 / 27: "That is 1/c, which needs a normalised target. What is its area?",
+                    1.5: "That is the number of proposals for each sample. What share is kept?",
+                    2: "You divide by the height of the box. What is its area?",
+                    1 / 3: "That is the share rejected. What share is kept?",
+                    0.5: "The target is a parabola, and not a triangle. What is its area?",
+                },
+                is_probability=True,
+            ),
+        }
     ),
 }

@@ -6,14 +6,19 @@ from helpers import (
 from tests.tolerances import agrees, share_margin
 
 CLAIMS = {
-    "is known to be greater than 1": lambda n: n.TAIL_1.t == 1,
-    "known to be greater than 6": lambda n: n.TAIL_6.t == 6,
     "0.159$ of the proposals survives": lambda n: (
         abs(len(n.kept) / 1e6 - 0.1587) < share_margin(0.1587, 1e6)
     ),
     "The exact mean is 1.5251": lambda n: agrees(estimate_mean(n.kept), 1.5251),
-    "That answers the first half": lambda n: agrees(n.near_run.estimate(), n.TAIL_1.mean),
-    "almost certainly give nothing at all": lambda n: len(n.hopeless.samples) == 0,
+    "The histogram follows the target": lambda n: agrees(n.run_1.estimate(), n.TAIL_1.mean),
+    "almost certainly give nothing at all": lambda n: len(n.run_6.samples) == 0,
+    "About 16% of the proposals lie beyond 1": lambda n: (
+        abs(np.mean(n.draws > 1) - 0.1587) < share_margin(0.1587, 1e6)
+    ),
+    "The exact mean is 1.5251, and about": lambda n: agrees(
+        estimate_mean(n.draws[n.draws > 1]), 1.5251
+    ),
+    "almost certainly leave no samples to average": lambda n: not np.any(n.draws > 6),
     "from one in a billion to almost 99%": lambda n: 0.985 < n.far_run.acceptance_rate < 0.99,
     "only 0.158 beyond the boundary": lambda n: agrees(n.far_run.estimate(), 6.1585),
     "accepts 4.9%": lambda n: abs(n.posterior.acceptance_rate - 0.049) < 0.003,
@@ -24,8 +29,5 @@ CLAIMS = {
         agrees(rate, -d / 2 * np.log(1 + size))
         for size, rates in n.measured.items()
         for d, rate in enumerate(rates, start=1)
-    ),
-    "It settles on the mode that it starts near": lambda n: (
-        abs(n.mixture_fits["variational"].mean[0] - 6) < 0.01
     ),
 }
