@@ -250,6 +250,7 @@ PROBLEMS = {
         },
         prediction=True,
     ),
+    # No longer in the notebook, but students' saved notebooks call it.
     "1.7": Problem(
         {
             "width": Choice(

@@ -19,7 +19,8 @@ def naive_and_shifted(
     offsets: Array, naive: Array, shifted: Array, truth: float | None = None
 ) -> None:
     with panels(
-        "A posterior probability, calculated in two ways, as the activations slide down together."
+        "A posterior probability, calculated in two ways, as the activations slide down together.",
+        height=2.3,
     ) as axes:
         mark_truth(axes.axhline, truth, "exact")
         axes.plot(
@@ -40,7 +41,7 @@ def naive_and_shifted(
 
 
 def model_posterior(thetas: Array, prior: Array, posterior: Array) -> None:
-    with panels("The prior and posterior probability of each coin model.") as axes:
+    with panels("The prior and posterior probability of each coin model.", height=2.3) as axes:
         places = np.arange(len(thetas))
         hollow = {"facecolor": "white", "edgecolor": GREY, "hatch": "////"}
         axes.bar(places - 0.19, prior, 0.36, **hollow, label="prior")
@@ -50,7 +51,7 @@ def model_posterior(thetas: Array, prior: Array, posterior: Array) -> None:
             texts = [f"{p:.2f}" if p >= 0.01 else f"{p:.0e}" for p in posterior]
             axes.bar_label(bars, texts, size=8.5)
         axes.set_xticks(places[::every], [f"{theta:.2f}" for theta in thetas[::every]])
-        axes.set(xlabel="model: probability of heads θ", ylabel="probability", ymargin=0.1)
+        axes.set(xlabel="model: probability of heads θ", ylabel="probability", ymargin=0.15)
 
 
 def evidence_by_width(widths: Array, laplace: Array, exact: Array | None = None) -> None:
