@@ -203,6 +203,7 @@ EXERCISES: dict[str, Exercise] = {
 COVERED = "That is how many bars contain the truth. How many miss?"
 ONE_SIDE = "That counts the misses on one side. A bar can be too high or too low."
 A_SHARE = "That is the share that miss. How many is it out of 120?"
+ENTROPY_SIGN = "Check the entropy's sign. Should spread raise the bound, or lower it?"
 OTHER_FIT = "Laplace looks only at the mode. {}"
 
 PROBLEMS = {
@@ -270,7 +271,8 @@ PROBLEMS = {
                     6.9e9: "1/12 is already the variance, so it needs no squaring.",
                 },
             ),
-        }
+        },
+        prediction=True,
     ),
     "explore 2": Problem(
         {
@@ -324,8 +326,13 @@ PROBLEMS = {
                 -0.53,
                 0.006,
                 {
-                    -2.17: "Check the entropy's sign. Should spread raise the bound, or lower it?",
-                    -0.37: "That is log p(D) itself. The bound uses only the other two numbers.",
+                    -1.98: ENTROPY_SIGN,
+                    -2.17: ENTROPY_SIGN,  # with the numbers in saved notebooks
+                    -0.37: "That is log p(D) itself. Which two terms make up the bound?",
+                    0.639: "The prior is missing. What makes up the log joint?",
+                    0.389: "The log prior has a constant too. What normalises a Gaussian?",
+                    -0.405: "That takes the log prior at the mean of q. What is E[w²] under q?",
+                    -1.256: "That is the expected log joint. What about the entropy?",
                 },
             ),
             "divergence": Number(
@@ -333,12 +340,28 @@ PROBLEMS = {
                 0.006,
                 {
                     -0.16: "A divergence is never negative. Which way round is the gap?",
-                    1.8: "Check the entropy's sign. It is minus the expectation of log q.",
-                    0.9: "Check the sign of log p(D) in your three terms.",
+                    1.61: ENTROPY_SIGN,
+                    1.8: ENTROPY_SIGN,  # with the numbers in saved notebooks
+                    0.9: "Check the sign of log p(D).",
                     0.53: "That leaves out the term that does not depend on q.",
                 },
             ),
         }
+    ),
+    "2.8": Problem(
+        Number(
+            0.3416,
+            0.006,
+            {
+                1.708: "That is the spread of one roll. What does averaging 25 do to it?",
+                2.917: "That is the variance of one roll. What is that of the average?",
+                0.1167: "That is the variance of the average. What is its standard deviation?",
+                0.0683: "You have divided σ by S. Is it σ or σ² that is divided by S?",
+                0.583: "You have used σ² where σ belongs.",
+                0.779: "That takes E[x²] as the variance. What must be subtracted?",
+                0.374: "Dividing by 5 is for estimating a variance. Here each face has chance 1/6.",
+            },
+        )
     ),
     "2.7": Problem(
         {

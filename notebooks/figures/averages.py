@@ -89,7 +89,7 @@ def central_limit(rows: Mapping[str, Array], sizes: Sequence[int]) -> None:
                 axes.stairs(*histogram(averages), fill=True, color=PALE_BLUE, label="averages")
                 gaussian = stats.norm(samples.mean(), samples.std() / np.sqrt(size))
                 x = gaussian.mean() + gaussian.std() * np.linspace(-3.3, 3.3, 200)
-                axes.plot(x, gaussian.pdf(x), **TRUTH, label="Gaussian with sd σ/√S")
+                axes.plot(x, gaussian.pdf(x), **TRUTH, label="matching Gaussian")
                 axes.set(title=f"{name}, S = {size}", yticks=[])
                 axes.locator_params(axis="x", nbins=4)
             row[0].set(ylabel="density")

@@ -5,7 +5,6 @@ from helpers import (
 )
 from helpers.course import coverage
 from tests.notebooks.claims.measures import covers, misses, sigmas
-from tests.tolerances import share_margin
 
 
 def class_score(n, size):
@@ -13,30 +12,33 @@ def class_score(n, size):
     return coverage(map(estimate_mean, rows), 0.5)
 
 
+def spike_is_silent(n):
+    """Runs that meet no spike are plain Gaussian samples, from a mixture whose mean is 1."""
+    rows = np.random.default_rng(n.SEED).normal(size=(200, 1000))
+    return coverage(map(estimate_mean, rows), 1).n_silent_misses > 190
+
+
 CLAIMS = {
+    "each error is near the exact one": lambda n: np.allclose(
+        n.x[:3].std(axis=1, ddof=1) / 10, 0.029, rtol=0.2
+    ),
+    "About as many students miss as before": lambda n: (
+        18 <= np.sum(n.z > 1) <= 58 and np.sum(n.z > 2) <= 17
+    ),
+    "falls no faster than the line": lambda n: (
+        abs(np.polyfit(np.log(n.sizes), np.log(n.running_means.std(axis=0)), 1)[0] + 0.5) < 0.1
+    ),
+    "misses the mean with no warning": spike_is_silent,
+    "less confident, at about 0.96": lambda n: abs(n.safe["Laplace samples"].value - 0.04) < 0.006,
     "Draw 100 samples from the uniform": lambda n: len(n.SAMPLES) == 100,
     "Each of 120 students": lambda n: len(n.students) == 120,
-    "the samples alone get close to it": lambda n: abs(n.std_err / 0.0289 - 1) < 0.2,
-    "Those shares are close to 68% and 95%": lambda n: (
-        abs(np.mean(n.distances < 1) - 0.68) < 0.015 and abs(np.mean(n.distances < 2) - 0.95) < 0.01
-    ),
     "about one in twenty misses at any large": lambda n: covers(class_score(n, 6400), 0.954),
     "Far more than one in twenty miss": lambda n: class_score(n, 2).covered.value < 0.85,
     "almost every miss is too low": lambda n: (
         np.mean([e.value < 3 for e in misses(n.heavy, 3)]) > 0.9
     ),
-    "The longest bars run off the figure": lambda n: any(
-        e.value + 2 * e.std_err > 5 for e in n.heavy[:120]
-    ),
     "well short of 95% in both": lambda n: (
         max(coverage(n.rare, 0.002).covered.value, coverage(n.heavy, 3).covered.value) < 0.91
-    ),
-    "almost every miss came with a caveat": lambda n: all(
-        score.n_silent_misses < 0.12 * score.n_misses
-        for score in (coverage(n.rare, 0.002), coverage(n.heavy, 3))
-    ),
-    "miss with no warning": lambda n: (
-        abs(n.spiked.n_silent_misses / 1000 - 0.37) < share_margin(0.37, 1000)
     ),
     "the plug-in is 14 times too small": lambda n: round(n.safe["exact"] / n.safe["plug-in"]) == 14,
     "gives about twice too much": lambda n: (
