@@ -41,12 +41,8 @@ def walk(log_target: Any, start: float, n_steps: int, step_size: float, extreme:
     return Case(log_target=Spy(log_target), **inputs, if_failed=extreme)
 
 
-def changes(chain: Array) -> Any:
-    return np.diff(chain.reshape(len(chain), -1), axis=0) != 0
-
-
 def n_moves(chain: Array) -> int:
-    return changes(chain).any(axis=1).sum()
+    return np.sum(np.diff(chain) != 0)
 
 
 def run_means_error(chains: Array, ddof: int, divisor: float) -> tuple[float, float]:
@@ -89,11 +85,6 @@ def review_dose(result: Any, w: Array) -> Evidence:
     )
 
 
-VECTOR_CHAINS = [
-    np.array([[0.0, 0], [1, -1], [1, 3], [1, 3], [1, 5], [2, 4], [3, 3], [4, 3]]),
-    (np.random.default_rng(0).integers(-1, 2, size=(200, 3)) * [1.0, 1, 2]).cumsum(axis=0),
-]
-
 EXERCISES: dict[str, Exercise] = {
     "5a": Sampled(
         review_walk,
@@ -119,42 +110,25 @@ EXERCISES: dict[str, Exercise] = {
         mistakes={
             "You divide by the number of states. How many steps lie between n states?": [
                 lambda chain: n_moves(chain) / len(chain),
-                lambda chain: changes(chain).sum() / len(chain),
             ],
             "You count the different states. Is the first one reached by an accepted step?": [
-                lambda chain, k=k, m=m: (len(np.unique(chain, axis=0)) - k) / (len(chain) - m)
+                lambda chain, k=k, m=m: (len(np.unique(chain)) - k) / (len(chain) - m)
                 for k, m in [(0, 0), (0, 1)]
             ],
             "That is the number of accepted steps. What makes it a share?": [n_moves],
             "You count only the steps that go up. Can an accepted step go down?": [
-                lambda chain: np.mean(np.diff(chain, axis=0) > 0)
+                lambda chain: np.mean(np.diff(chain) > 0)
             ],
             "This is the share of steps that were rejected. What does it mean when a state "
             "equals the one before?": [
                 lambda chain: 1 - n_moves(chain) / (len(chain) - 1),
                 lambda chain: (len(chain) - 1 - n_moves(chain)) / len(chain),
             ],
-            "For vectors you count coordinates, and not steps. How many steps is it when two "
-            "coordinates change at once?": [
-                lambda chain: changes(chain).mean(),
-                lambda chain: changes(chain).sum() / (len(chain) - 1),
-            ],
-            "You count a step only if every coordinate changes. Is one enough?": [
-                lambda chain: changes(chain).all(axis=1).mean()
-            ],
         },
         cases=[
             Case(chain=np.array([6.5, 6.5, 6.2, 6.2, 6.2, 6.2, 6.4, 6.4])),
             Case(chain=np.array([1.0, 2.0, 3.0, 3.0, 0.5, 4.0, 4.0 + 1e-9])),
             Case(chain=np.array([0.3, 0.1, 0.1, -0.2, 0.7, 0.7, 0.7, 0.1, 0.3, 0.3])),
-            *(
-                Case(
-                    chain=chain,
-                    if_failed="It works for a scalar state, but here each row is one state. "
-                    "How do you tell whether a row differs from the one before?",
-                )
-                for chain in VECTOR_CHAINS
-            ),
         ],
     ),
     "5c": Exact(
@@ -309,6 +283,7 @@ PROBLEMS = {
             },
         )
     ),
+    # No longer in the notebook, but saved notebooks call it.
     "5.5": Problem(
         Number(
             0.44,
@@ -326,7 +301,7 @@ PROBLEMS = {
                 "Metropolis",
                 {
                     "rejection": CHAIN_LOSES,
-                    "importance": "It wastes three in four. How much does a chain waste?",
+                    "importance": "Its samples are weighted, but independent. Whose are not?",
                 },
             ),
             "better in 50 dimensions": Choice(
@@ -376,7 +351,7 @@ PROBLEMS = {
         {
             "R-hat shows it": Choice("yes", {"no": "Will the chains all settle in one place?"}),
             "shares are right": Choice("no", {"yes": "What decides which mode a chain is in?"}),
-            "warned of 200": Choice("no", {"yes": "Will any chain, or any look, get that far?"}),
+            "warned of 200": Choice("no", {"yes": "What is the density like on the way there?"}),
         },
         prediction=True,
     ),
