@@ -14,6 +14,7 @@ from helpers.course.checks.reviews import Exact, Sampled, follows, numbers, pair
 from helpers.internal.arguments import Array
 
 from ..examples import normal_logpdf
+from .proposals import Invented
 
 UNDERFLOW = (
     "It works on moderate numbers, but these weights underflow or overflow. What can you "
@@ -77,6 +78,14 @@ VALUES, LOG_P, LOG_Q = np.array([[1.0, 2, 5], [-1, -0.5, -3], [-2, -1, -1.5]])
 DRAWS = np.array([[0.5, 0], [2, 1.5], [0, 0.5], [1.5, 0.5]])
 
 EXERCISES: dict[str, Exercise] = {
+    "4e": Invented(
+        stub="tail_proposal",
+        cases=[
+            Case(t=6.0),
+            Case(t=5.0, if_failed="It is sound for t = 6. Now write `t` in place of 6."),
+        ],
+    ),
+    # No longer in the lesson, but saved notebooks call it.
     "4a": Sampled(
         review_reflection,
         stub="reflected_proposal",
