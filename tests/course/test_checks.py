@@ -14,8 +14,13 @@ from mc_tutorial.notebooks import course_notebooks, read_notebook
 from tests.benchmarks.feedback import ATTEMPTS
 from tests.course.solutions import CORRECT, MISTAKES, walk
 
+RETIRED = ["4a"]  # in no notebook now, but saved ones call it
 RANDOM = [k for k, entry in EXERCISES.items() if isinstance(entry, Sampled)]
 every_exercise = pytest.mark.parametrize("exercise", EXERCISES)
+
+
+def unwritten(*_):
+    raise NotImplementedError
 
 
 @pytest.fixture(scope="module")
@@ -34,12 +39,13 @@ def in_notebooks():
         exec(compile(ast.Module(definitions, []), path.name, "exec"), names)
         for exercise, name in re.findall(r'^check\("(\w+)", (\w+)\)', code, re.MULTILINE):
             found[exercise] = names[name], names[f"worked_{name}"]
-    return found
+    return found | {exercise: (unwritten, CORRECT[exercise]) for exercise in RETIRED}
 
 
 def test_every_exercise_is_in_a_notebook(in_notebooks):
-    assert list(in_notebooks) == list(EXERCISES)
-    assert all(EXERCISES[k].stub in ("", stub.__name__) for k, (stub, _) in in_notebooks.items())
+    assert sorted(in_notebooks) == sorted(EXERCISES)
+    for exercise, (stub, _) in in_notebooks.items():
+        assert exercise in RETIRED or EXERCISES[exercise].stub in ("", stub.__name__)
 
 
 @every_exercise

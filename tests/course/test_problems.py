@@ -11,6 +11,7 @@ from helpers.course.checks import PROBLEMS
 from helpers.course.checks.problems import Choice, Formula, Number, Selection
 from mc_tutorial.notebooks import course_notebooks, read_notebook
 
+RETIRED = ["1.7", "3.6", "5.5"]  # in no notebook now, but saved ones call them
 PARTS = [
     pytest.param(part, id=f"{task} {name}")
     for task, problem in PROBLEMS.items()
@@ -31,7 +32,7 @@ def test_every_task_has_a_check_that_is_calm_until_it_is_touched(capsys):
                 source, {"check": lambda task, answer: (checked.append(task), check(task, answer))}
             )
             assert "not attempted yet" in capsys.readouterr().out
-    assert sorted(checked) == sorted(PROBLEMS)
+    assert sorted(checked + RETIRED) == sorted(PROBLEMS)
 
 
 @pytest.mark.parametrize("part", PARTS)

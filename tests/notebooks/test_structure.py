@@ -12,6 +12,8 @@ from mc_tutorial.editions.sections import FOLDED, pieces
 from mc_tutorial.notebooks import read_notebook, tags
 from tests.notebooks.running import NOTEBOOKS
 
+TASKS = "Problem", "Exercise", "Explore", "Back to the question"
+
 
 @pytest.fixture(params=NOTEBOOKS.values(), ids=lambda path: path.stem)
 def notebook(request):
@@ -58,7 +60,7 @@ def test_every_task_has_a_folded_answer_and_none_ends_the_notebook(notebook):
     parts = pieces(notebook)
     headings = [piece for piece in parts if piece.level]
     for task, following in zip(headings, headings[1:], strict=False):
-        assert following.starts_answer == task.title.startswith(("Problem", "Exercise", "Explore"))
+        assert following.starts_answer == task.title.startswith(TASKS)
         assert following.cell.metadata.get(FOLDED, False) == following.starts_answer
     assert not parts[-1].answer
 
