@@ -8,9 +8,9 @@ from typing import Any
 from helpers.course import lessons
 from helpers.course.checks.marking import Exercise, mark
 from helpers.course.checks.problems import Problem
+from helpers.course.checks.verdicts import ID, labelled
 
 KINDS = {"EXERCISES": Exercise, "PROBLEMS": Problem}
-ID = re.compile(r"(explore )?[^\s:]{1,20}")  # an Explore task is a Problem about a widget
 __path__.append(str(lessons.FOLDER / "checks"))  # `helpers.course.checks.notebook1` is released
 
 
@@ -24,12 +24,11 @@ def check(exercise: str, function: Any = ...) -> None:
             "with the one in the newest course.zip, and restart the kernel."
         )
     if isinstance(task := known[name], Problem):
-        label = name.capitalize() if name.startswith("explore ") else f"Problem {name}"
-        print(f"{label}: {task.mark(function).message}")
+        print(labelled("Problem", name, task.mark(function).message))
         return
     stubs = {entry.stub: other for other, entry in known.items() if isinstance(entry, Exercise)}
     verdict = mark(task, function, stubs=stubs)
-    print(f"Exercise {name}: {verdict.message}")
+    print(labelled("Exercise", name, verdict.message))
     if verdict.picture:
         verdict.picture()
 
@@ -47,7 +46,7 @@ def _tasks_in(module: ModuleType) -> Iterator[tuple[str, Any]]:
                 f"{module.__file__}: {table} must be a dict that gives each id's {kind.__name__}."
             )
         for key, entry in entries.items():
-            if not ID.fullmatch(name := str(key).strip().lower()):
+            if not re.fullmatch(f"(explore )?{ID}", name := str(key).strip().lower()):
                 raise lessons.LessonError(
                     f"{module.__file__}: the class report could not read the id {key!r}. "
                     "Use up to 20 characters, with no space or colon."

@@ -18,6 +18,7 @@ from helpers.course.checks.running import (
     own_frames,
     quiet,
 )
+from helpers.course.checks.verdicts import BLANK, CORRECT, UNCHECKED, WRONG
 
 RUN_ABOVE = "choose Run All Above Selected Cell from the Run menu"
 
@@ -78,7 +79,7 @@ def mark(
     if not callable(function):
         return Verdict(
             False,
-            f"could not be checked. It needs the function itself, and was given {shown(function)}."
+            f"{UNCHECKED}. It needs the function itself, and was given {shown(function)}."
             "\nIf you stored a result under the function's name, the name now holds that result: "
             "rerun the `def` cell. Otherwise, leave out the brackets after the name.",
         )
@@ -104,15 +105,13 @@ def _obstacle(trial: Trial, earlier: list[Trial], function: Callable, stubs: Any
     if isinstance(error, NotImplementedError):
         names = [frame.name for frame in own_frames(error, function)]
         if len(names) > 1 and names[-1] in stubs:
-            return (
-                f"could not be checked. It calls `{names[-1]}`: finish Exercise {stubs[names[-1]]}."
-            )
-        return "not attempted yet. Replace the `raise` line with your code, and run both cells."
+            return f"{UNCHECKED}. It calls `{names[-1]}`: finish Exercise {stubs[names[-1]]}."
+        return f"{BLANK}. Replace the `raise` line with your code, and run both cells."
     if type(error) is NameError:
         return _report(
             f"Python does not know the name `{error.name}`. If it comes from an earlier cell, "
             f"{RUN_ABOVE}. Otherwise, check its spelling.",
-            opening="could not be checked.",
+            opening=UNCHECKED,
             at=_own_line(error, function),
         )
     if not isinstance(error, TimeoutError):
@@ -124,7 +123,7 @@ def _obstacle(trial: Trial, earlier: list[Trial], function: Callable, stubs: Any
         return _report(
             f"It {so_far} on smaller inputs, but is too slow for this one. {waited}. "
             "Can any work move out of a loop, or be done on a whole array at once?",
-            opening="could not be checked.",
+            opening=UNCHECKED,
             given=_given(trial.case),
         )
     return _report(f"{waited}. Does every loop come to an end?", given=_given(trial.case))
@@ -246,12 +245,12 @@ def _success(exercise: Exercise, function: Callable, trials: list[Trial]) -> Ver
                 "let you repeat a whole experiment."
             )
     remark = next((f"\n{remark}" for remark in remarks if remark), "")
-    return Verdict(True, f"correct. It passed all {len(trials)} trials.{remark}")
+    return Verdict(True, f"{CORRECT}. It passed all {len(trials)} trials.{remark}")
 
 
-def _report(nudge: str, opening: str = "not right yet.", **details: str | None) -> str:
+def _report(nudge: str, opening: str = WRONG, **details: str | None) -> str:
     lines = [f"  {name + ':':<10}{text}" for name, text in details.items() if text]
-    return "\n".join([opening, nudge, *lines])
+    return "\n".join([f"{opening}.", nudge, *lines])
 
 
 def _given(case: Case) -> str:

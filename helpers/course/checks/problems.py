@@ -1,40 +1,21 @@
 """Checks on problems, where the student commits to a number, a formula or a choice."""
 
 import inspect
-import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from fractions import Fraction
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from helpers.course.checks import verdicts
 from helpers.course.checks.diagnosis import RELATIONS, Evidence, explain
 from helpers.course.checks.marking import RUN_ABOVE, Verdict
+from helpers.course.checks.reading import n_figures, read_number, read_option, read_selection
 from helpers.course.checks.running import call, quiet
-from helpers.internal.arguments import as_floats
 
 EXPERIMENT = "Now run the experiment below, and see what happens."
-
-
-SYNONYMS = {
-    word: meaning
-    for meaning, words in {
-        "large": "big bigger larger",
-        "small": "smaller",
-        "high": "higher",
-        "low": "lower",
-        "wide": "wider",
-        "narrow": "narrower",
-        "largest": "max maximum biggest",
-        "smallest": "min minimum",
-        "inf": "infinity",
-        "-inf": "-infinity",
-        "metropolis": "mcmc",
-    }.items()
-    for word in words.split()
-}
 
 
 class Reply(NamedTuple):
@@ -60,27 +41,40 @@ class Number:
             return Reply("unclear", "Please give one number, such as 0.25, 1/4 or 2.5e-1.")
         if abs(number - self.value) <= self.within * (1 + 1e-9):
             return RIGHT
-        for wrong, text in self.replies.items():
-            if self._is_near(number, wrong):
-                return Reply("wrong", text)
-        if self.is_probability and 1 < number <= 100:
+        named = [text for wrong, text in self.replies.items() if self._is(number, wrong)]
+        if len(set(named)) == 1:
+            return Reply("wrong", named[0])
+        if 1 < number <= 100 and (
+            self.is_probability or self._is_close(number / 100) and self.value < 1
+        ):
             return Reply("unclear", f"Do you mean {number:g}%? Give a number between 0 and 1.")
-        if number and any(number == float(f"{self.value:.{n}g}") for n in (1, 2)):
-            return Reply("unclear", "That is close. Can you give one more figure?")
+        if self._is_close(number):
+            how = "Work to more figures, and give as many as are asked for."
+            return Reply("unclear", f"That is close. {how}")
         if type(answer) is int and abs(answer) < 1e4 and self.value > 1e8:
             return Reply("unclear", "Did you write ^? In Python, 3 × 10⁷ is written 3e7.")
-        for words, change in RELATIONS.items():
-            # One number fits a relation easily by chance, so only a close fit is mentioned.
-            if abs(number) not in (0, 1) and np.isclose(
-                number, change(np.float64(self.value)), 0.01, 0
-            ):
-                return Reply("wrong", f"Your number {words}")
+        for relation, change in RELATIONS.items():
+            # One number fits one of these by chance, unless it does so to three figures.
+            fits = n_figures(number) > 2 and self._is(number, change(np.float64(self.value)))
+            if fits and (self.is_probability or "percentage" not in relation):
+                return Reply("wrong", f"Your number {relation}")
         side = "high" if number > self.value else "low"
         return Reply("wrong", f"Your number is too {side}. {self.otherwise}".strip())
 
-    def _is_near(self, number: float, wrong: float) -> bool:
-        share = min(self.within / abs(self.value), 0.1) if self.value else 0.01
-        return number == wrong or abs(number - wrong) <= max(share, 0.01) * abs(wrong) < np.inf
+    def _is_close(self, number: float) -> bool:
+        """Nearly right, or right but rounded too soon."""
+        gap, is_rounded = abs(number - self.value), _rounds_to(self.value, number)
+        return gap <= abs(self.value) * (0.1 if is_rounded else 0.01)
+
+    def _is(self, number: float, wrong: float) -> bool:
+        """Whether a number shows this mistake. One figure is too few to tell it from a guess."""
+        if np.isclose(number, wrong, rtol=1e-3, atol=0):
+            return number == wrong or n_figures(number) > 1
+        return n_figures(number) > 1 and _rounds_to(wrong, number)
+
+
+def _rounds_to(value: float, number: float) -> bool:
+    return float(f"{value:.{n_figures(number)}g}") == number
 
 
 @dataclass
@@ -92,14 +86,13 @@ class Choice:
 
     def reply(self, answer: Any) -> Reply:
         options = sorted([self.value, *self.replies], key=str)
-        chosen = [option for option in options if _words(option) == _words(answer)]
-        # "big" will do for "too big", and "importance sampling" for "importance".
-        given = set(_words(answer)) - {"too"}
-        if not chosen and given and not given & {"not", "no", "or", "and"}:
-            chosen = [o for o in options if given <= set(_words(o)) or set(_words(o)) <= given]
-        if len(chosen) != 1:
-            return Reply("unclear", f"Which of these do you mean: {', '.join(map(repr, options))}?")
-        return RIGHT if chosen[0] == self.value else Reply("wrong", self.replies[chosen[0]])
+        if (chosen := read_option(answer, options)) is not None:
+            return RIGHT if chosen == self.value else Reply("wrong", self.replies[chosen])
+        listed = ", ".join(map(repr, options))
+        spelt = {str(option).lower(): option for option in options if isinstance(option, str)}
+        if len(near := get_close_matches(str(answer).lower(), spelt, cutoff=0.8)) == 1:
+            return Reply("unclear", f"Do you mean {spelt[near[0]]!r}? The options are {listed}.")
+        return Reply("unclear", f"Which of these do you mean: {listed}?")
 
 
 @dataclass
@@ -110,8 +103,7 @@ class Selection:
     replies: Mapping[int, str]
 
     def reply(self, answer: Any) -> Reply:
-        chosen = {int(number) for number in re.findall(r"\b\d+\b(?!\()", _listed(answer))}
-        if not chosen or not chosen <= set(self.replies) or re.search(r"\d ?(-|to)", str(answer)):
+        if (chosen := read_selection(answer, self.replies)) is None:
             return Reply("unclear", f"Please list numbers from 1 to {max(self.replies)}: [1, 2].")
         if chosen == self.value:
             return RIGHT
@@ -137,7 +129,11 @@ class Formula:
                 order = list(own)
         evidence = []
         for point in self.points:
-            made = call(answer, [point[names.index(name)] for name in order])
+            inputs = [point[names.index(name)] for name in order]
+            if isinstance((made := call(answer, inputs)).error, TypeError | OverflowError):
+                # NumPy cannot take a huge integer, and range cannot take a float.
+                again = call(answer, list(map(np.float64, inputs)))
+                made = made if again.error else again
             if made.result is ...:
                 return BLANK
             if made.error:
@@ -167,17 +163,22 @@ Part = Number | Choice | Selection | Formula
 
 
 class Problem:
-    """One part, or named parts. A wrong `prediction` is sent to the experiment that follows."""
+    """One part, or named parts. A wrong `prediction` is sent to the experiment that follows.
 
-    def __init__(self, parts: Part | Mapping[str, Part], *, prediction: bool = False) -> None:
+    `why` gives the reason once every part is right, so that a lucky guess still teaches.
+    """
+
+    def __init__(
+        self, parts: Part | Mapping[str, Part], *, prediction: bool = False, why: str = ""
+    ) -> None:
         self.parts = dict(parts) if isinstance(parts, Mapping) else {"": parts}
-        self.prediction = prediction
+        self.prediction, self.why = prediction, why
 
     def mark(self, answer: Any) -> Verdict:
         if (answers := self._by_part(answer)) is None:
             form = ", ".join(f'"{name}": ...' for name in self.parts)
             form = f"Keep the form {{{form}}}." if len(self.parts) > 1 else "Give just one answer."
-            return Verdict(False, f"could not be checked.\n{form}")
+            return Verdict(False, f"{verdicts.UNCHECKED}.\n{form}")
         with quiet():
             replies = {
                 name: BLANK if answers.get(name, ...) is ... else part.reply(answers[name])
@@ -185,57 +186,24 @@ class Problem:
             }
         statuses = {reply.status for reply in replies.values()}
         if statuses == {"blank"}:
-            return Verdict(False, "not attempted yet. Put your answer in place of the three dots.")
+            return Verdict(False, f"{verdicts.BLANK}. Put your answer in place of the three dots.")
         if statuses == {"right"}:
-            return Verdict(True, "correct." + f" {EXPERIMENT}" * self.prediction)
+            first = f"{verdicts.CORRECT}." + f" {EXPERIMENT}" * self.prediction
+            return Verdict(True, f"{first}\n{self.why}".strip())
         if "wrong" in statuses:
-            opening = "worth a second look." if self.prediction else "not right yet."
+            opening = verdicts.DOUBTFUL if self.prediction else verdicts.WRONG
         else:
-            opening = "could not be checked yet." if "unclear" in statuses else "right so far."
+            opening = verdicts.UNCLEAR if "unclear" in statuses else verdicts.PARTLY
         lines = [f"  {name}: {r.text}" if name else r.text for name, r in replies.items()]
         closing = [EXPERIMENT] if self.prediction and "wrong" in statuses else []
-        return Verdict(False, "\n".join([opening, *lines, *closing]))
+        return Verdict(False, "\n".join([f"{opening}.", *lines, *closing]))
 
     def _by_part(self, answer: Any) -> dict[str, Any] | None:
         if answer is ... or list(self.parts) == [""]:
             return {"": answer}
         if isinstance(answer, list | tuple) and len(answer) == len(self.parts):
             return dict(zip(self.parts, answer, strict=True))
-        names = {_words(name): name for name in self.parts}
-        if isinstance(answer, Mapping) and all(_words(key) in names for key in answer):
-            return {names[_words(key)]: value for key, value in answer.items()}
+        if isinstance(answer, Mapping):
+            named = {read_option(key, self.parts): value for key, value in answer.items()}
+            return None if None in named else named
         return None
-
-
-def read_number(answer: Any) -> float | None:
-    """A number, or text such as " 3/4 ", "88%" or "1,000". None if it is neither."""
-    with suppress(ValueError, TypeError, ZeroDivisionError, OverflowError):
-        if isinstance(answer, str):
-            text = re.sub(r"\s", "", answer).replace("−", "-")
-            if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text):
-                text = text.replace(",", "")
-            if re.search(r"e[-+]?\d{4}", text, re.IGNORECASE):  # Fraction would work it all out
-                return None
-            return float(Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1))
-        if not isinstance(answer, bool | np.bool_) and not np.isnan(
-            number := as_floats(answer, "").item()
-        ):
-            return number
-    return None
-
-
-def _words(answer: Any) -> tuple[str, ...]:
-    if isinstance(answer, bool | np.bool_):
-        return ("yes" if answer else "no",)
-    if (number := read_number(answer)) is not None:
-        return (f"{number:g}",)
-    words = re.findall(r"-?[^\W_]+", re.sub(r"(?<=\w)-", " ", str(answer).lower()))
-    return tuple(SYNONYMS.get(word, word) for word in words)
-
-
-def _listed(answer: Any) -> str:
-    return (
-        answer
-        if isinstance(answer, str)
-        else " ".join(map(str, np.ravel([*answer] if np.iterable(answer) else answer)))
-    )
