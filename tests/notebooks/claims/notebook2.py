@@ -41,7 +41,7 @@ CLAIMS = {
         max(coverage(n.rare, 0.002).covered.value, coverage(n.heavy, 3).covered.value) < 0.91
     ),
     "the plug-in is 14 times too small": lambda n: round(n.safe["exact"] / n.safe["plug-in"]) == 14,
-    "gives about twice too much": lambda n: (
+    "gives about twice the truth": lambda n: (
         1.8 < n.safe["Laplace samples"].value / n.safe["exact"] < 2.5
     ),
     "still many standard errors away": lambda n: (
