@@ -64,7 +64,7 @@ CLAIMS = {
     "better than 1% from 100,000": lambda n: (
         (z := tail_chance(n))[1] < 0.01 * z[0] and abs(z[0] - n.TAIL.probability) < 4 * z[1]
     ),
-    "The least bad takes nearly all of the weight": lambda n: n.lost.weight_ess < 2.5,
+    "The least bad takes nearly all of the weight": lambda n: n.twenty.weight_ess < 2.5,
     "The variational fit has $V = 0.30$": lambda n: round(n.VARIATIONAL.cov[0, 0], 2) == 0.30,
     "cover less than 95% of the time, and nearly every run says so": lambda n: (
         (score := n.fit_scores["Gaussian"]).covered.value < 0.94 and score.n_caveats > 280
