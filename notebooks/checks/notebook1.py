@@ -144,7 +144,7 @@ PROBLEMS = {
     "1.1": Problem(
         Number(
             0.8808,
-            0.005,
+            0.0005,
             {
                 0.1192: "That is the probability of model 2. Which activation is the larger?",
                 0.4996: "You have normalised the activations themselves. What are they logs of?",
@@ -160,7 +160,7 @@ PROBLEMS = {
     "1.2": Problem(
         Number(
             -0.4076,
-            0.008,
+            0.005,
             {
                 0.6652: "That is the probability. The problem asks for its log.",
                 -0.1770: "That is a log to base 10. In this course, log is the natural log.",
@@ -190,7 +190,9 @@ PROBLEMS = {
                     "mean": "Try a = (-1000, -3000). What is the largest exponent then?",
                 },
             ),
-        }
+        },
+        why="Every term underflows to 0, whose log is -inf. Shifting by the largest makes the "
+        "biggest term exactly 1, so nothing overflows and the sum cannot vanish.",
     ),
     "1.4": Problem(
         Number(
@@ -224,12 +226,14 @@ PROBLEMS = {
             ),
         },
         prediction=True,
+        why="Laplace's p(D) is the area under its bump: too big where the bump spills past a "
+        "cliff, and too small where it covers only one of two peaks.",
     ),
     "1.6": Problem(
         {
             "probability": Number(
                 0.9356,
-                0.007,
+                0.005,
                 {
                     14.53: "That is the Bayes factor, which gives the odds. What is the share?",
                     0.546: "You have normalised the logs themselves. Exponentiate their gap.",
@@ -249,6 +253,8 @@ PROBLEMS = {
             ),
         },
         prediction=True,
+        why="p(D) averages the likelihood over the prior, and a vaguer prior spends more of "
+        "itself on slopes that fit badly.",
     ),
     # No longer in the notebook, but students' saved notebooks call it.
     "1.7": Problem(
@@ -263,5 +269,7 @@ PROBLEMS = {
             "misled": Choice("no", {"yes": "Does the share that it misses depend on the width?"}),
         },
         prediction=True,
+        why="A narrow prior excludes the weights that fit, and a wide one spreads itself thin. "
+        "Laplace misses the same share at every width, so it ranks them correctly.",
     ),
 }

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import stats
 from scipy.special import expit
 
-from helpers.course.checks.diagnosis import Evidence, matches
+from helpers.course.checks.diagnosis import Evidence
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
 from helpers.course.checks.problems import Choice, Formula, Number, Problem
 from helpers.course.checks.reviews import MAX_SIGMAS, Exact, Sampled, Spy, numbers, require_draws
@@ -40,24 +40,29 @@ def log_prior(w: Any) -> Any:
 
 
 def review_bound(
-    result: Any, likelihood: Spy, prior: Any, mean: float, variance: float, n: int, rng: Any
+    result: Any, likelihood: Spy, prior: Spy, mean: float, variance: float, n: int, rng: Any
 ) -> Evidence:
-    """The spy shows which weights were drawn, and from those the result follows exactly."""
+    """The spies show which weights were drawn, and from those the result follows exactly."""
     found, sd = numbers(result, "a single number"), math.sqrt(variance)
-    w = np.array(list(dict.fromkeys(likelihood.seen)))
-    if len(w) < n:
-        raise Wrong(
-            f"The likelihood was evaluated at {len(w)} different weights. "
-            "Do you draw n_samples of them, and use each one?"
-        )
+    # The prior may have draws of its own. If it is never called, the result will show that.
+    w, v = (np.array(list(dict.fromkeys(s))) for s in (likelihood.seen, prior.seen or likelihood.seen))
+    for term, count in [("likelihood", len(w)), ("prior", len(v))]:
+        if count < n:
+            where = "only one weight" if count == 1 else f"{count} different weights"
+            raise Wrong(
+                f"The {term} was evaluated at {where}. "
+                "Do you draw n_samples of them, and use each one?"
+            )
     misdrawn = {
         "You draw with the variance as the standard deviation.": stats.norm(mean, variance),
         "Your weights are standard normal. How do they become draws from q?": stats.norm(),
     }
     require_draws(w, stats.norm(mean, sd), misdrawn, "weights")
+    require_draws(v, stats.norm(mean, sd), misdrawn, "weights given to the prior")
 
     fits, priors = log_likelihood(w), log_prior(w)
-    fit, entropy = np.mean(fits + priors), math.log(2 * math.pi * math.e * variance) / 2
+    fit = fits.mean() + log_prior(v).mean()
+    entropy = math.log(2 * math.pi * math.e * variance) / 2
     entropies = [entropy, -normal_logpdf(w, mean, sd).mean()]  # it may be sampled too
     fit_terms = {
         "The prior is missing. What makes up the log joint?": fits.mean(),
@@ -67,6 +72,16 @@ def review_bound(
         "You take the log after averaging, and not before.": np.log(np.exp(fits + priors).mean()),
     }
     mistakes = {nudge: [term + h for h in entropies] for nudge, term in fit_terms.items()} | {
+        "You take a median. Which average estimates an expectation?": [
+            middle + h
+            for h in entropies
+            for middle in (
+                np.median(fits + priors),
+                np.median(fits) + np.median(priors),
+                np.median(fits) + priors.mean(),
+                fits.mean() + np.median(priors),
+            )
+        ],
         "The entropy has the wrong sign. Should spread raise the bound?": [
             fit - h for h in entropies
         ],
@@ -77,10 +92,9 @@ def review_bound(
         ],
     }
     values = [fit + h for h in entropies]
-    # Fresh draws for each term are fair too, and then only the noise limits the result.
-    noise = MAX_SIGMAS * (fits.std() + priors.std() + 1) * math.sqrt(2 / n)
-    is_named = any(matches(found, value) for wrong in mistakes.values() for value in wrong)
-    if not is_named and found.shape == () and abs(found - values[0]) < noise:
+    # Fresh draws for the entropy are fair too, and then only their noise limits the result.
+    noise, slips = MAX_SIGMAS * math.sqrt(0.5 / n), np.concatenate(list(mistakes.values()))
+    if found.shape == () and abs(found - values[0]) < noise and abs(found - slips).min() > 1e-10:
         values.append(found)
     terms = {"the likelihood": fits.mean(), "the prior": priors.mean(), "the entropy": entropy}
     return Evidence(found, values, mistakes, sizes={"n_samples": n}, terms=terms)
@@ -188,7 +202,7 @@ EXERCISES: dict[str, Exercise] = {
         cases=[
             Case(
                 log_likelihood=Spy(log_likelihood),
-                log_prior=log_prior,
+                log_prior=Spy(log_prior),
                 mean=mean,
                 variance=variance,
                 n_samples=n,
@@ -263,7 +277,7 @@ PROBLEMS = {
             ),
             "samples": Number(
                 8.3e10,
-                1.8e10,
+                0.8e10,
                 {
                     1e12: "That takes σ to be 1. What is the uniform's variance?",
                     2.9e11: "You have used σ where σ² belongs.",
@@ -278,7 +292,7 @@ PROBLEMS = {
         {
             "divided by": Number(
                 2,
-                0.1,
+                0.25,
                 {
                     4: "That is how much S grows. How does the error depend on S?",
                     0.5: "That is what the length is multiplied by. What is it divided by?",
@@ -288,7 +302,9 @@ PROBLEMS = {
                 "no",
                 {"yes": "The count wobbles by chance. Is there a trend from 100 up to 6,400?"},
             ),
-        }
+        },
+        why="The error falls as 1/√S, and the bar shrinks with it, so about one bar in twenty "
+        "misses at any large S.",
     ),
     "2.4": Problem(
         {
@@ -309,6 +325,8 @@ PROBLEMS = {
             ),
         },
         prediction=True,
+        why="Most runs miss the rare large values that hold up the mean, so they come out low, "
+        "and their bars know nothing of what was missed.",
     ),
     "2.5": Problem(
         Choice(
@@ -319,6 +337,7 @@ PROBLEMS = {
             },
         ),
         prediction=True,
+        why="KL(b||a) averages over b, which often lands where a is tiny. There log(b/a) is huge.",
     ),
     "2.6": Problem(
         {
@@ -374,5 +393,7 @@ PROBLEMS = {
             ),
         },
         prediction=True,
+        why="The variational fit looks at the whole bulk and not only the peak, and it avoids "
+        "places where the posterior is low. Its value is a lower bound on log p(D).",
     ),
 }

@@ -106,6 +106,9 @@ EXERCISES: dict[str, Exercise] = {
             "be above the target's curve, or below it?": [
                 lambda p, q, c, u: ~accepts(p, q, c, np.log(u))
             ],
+            "Your ratio is upside down. Which density goes on top?": [
+                lambda p, q, c, u: np.log(u) < q - p - c
+            ],
             "A higher envelope makes you accept more. Which side does c belong on?": [
                 lambda p, q, c, u: accepts(p, q, -c, np.log(u))
             ],
@@ -124,10 +127,10 @@ EXERCISES: dict[str, Exercise] = {
             ],
         },
         symptoms={
-            "Nothing is accepted here. Print both sides of your test: are both of them logs?": (
+            "Nothing is accepted here. Print both sides of your test, and compare them.": (
                 lambda found, *_: not found.any()
             ),
-            "Everything is accepted here. Print both sides of your test: are both of them logs?": (
+            "Everything is accepted here. Print both sides of your test, and compare them.": (
                 lambda found, *_: found.all()
             ),
             "These are numbers, and not verdicts. Compare, to get True or False for each.": (
@@ -351,7 +354,7 @@ PROBLEMS = {
             ),
             "acceptance rate": Number(
                 2 / 3,
-                0.01,
+                0.005,
                 {
                     4 / 27: "That is 1/c, which needs a normalised target. What is its area?",
                     1.5: "That is the number of proposals for each sample. What share is kept?",

@@ -235,7 +235,7 @@ PROBLEMS = {
         {
             "Z": Number(
                 8,
-                0.01,
+                0.005,
                 {
                     16: "That is the sum of the weights. What estimates an expectation?",
                     3.5: "That is the average of p̃. The samples came from q: what corrects that?",
@@ -245,7 +245,7 @@ PROBLEMS = {
             ),
             "mu": Number(
                 1.5,
-                0.01,
+                0.005,
                 {
                     12: "That is the average of weight × x. What do you still have to divide by?",
                     24: "That is the sum of weight × x. What do you still have to divide by?",
@@ -272,6 +272,8 @@ PROBLEMS = {
             ),
         },
         prediction=True,
+        why="The normalised weights add up to 1, so a constant is estimated exactly. They share a "
+        "denominator, so the terms are not independent.",
     ),
     "4.3": Problem(
         {
@@ -286,6 +288,8 @@ PROBLEMS = {
             ),
         },
         prediction=True,
+        why="A wide proposal only wastes samples. A narrow one seldom visits part of the target, "
+        "and its error bar cannot know that.",
     ),
     "explore 4": Problem(
         {
@@ -295,7 +299,9 @@ PROBLEMS = {
                 | {6.16: "That is a rate. The width is one over it."},
             ),
             "trust": Choice(0.64, {0.04: "Its bar may be short. But how often does it cover?"}),
-        }
+        },
+        why="Weights are equal when the proposal is like the target, whose width is about 1/6. "
+        "Too wide a proposal keeps them bounded, and too narrow a one does not.",
     ),
     "4.4": Problem(
         Number(
@@ -339,6 +345,8 @@ PROBLEMS = {
             ),
         },
         prediction=True,
+        why="Each parameter multiplies the share by a fifth, so even a million samples all miss, "
+        "and the least bad one takes nearly all the weight.",
     ),
     "4.7": Problem(
         Number(

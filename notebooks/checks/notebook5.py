@@ -127,8 +127,13 @@ EXERCISES: dict[str, Exercise] = {
         },
         cases=[
             Case(chain=np.array([6.5, 6.5, 6.2, 6.2, 6.2, 6.2, 6.4, 6.4])),
-            Case(chain=np.array([1.0, 2.0, 3.0, 3.0, 0.5, 4.0, 4.0 + 1e-9])),
+            Case(chain=np.array([1.0, 2.0, 3.0, 3.0, 0.5, 4.0, 4.5])),
             Case(chain=np.array([0.3, 0.1, 0.1, -0.2, 0.7, 0.7, 0.7, 0.1, 0.3, 0.3])),
+            Case(
+                chain=np.array([1.0, 1.0, 4.0, 4.0 + 1e-9]),
+                if_failed="It fails only when a step is tiny. A rejected step repeats the state "
+                "exactly, so does the comparison need a tolerance?",
+            ),
         ],
     ),
     "5c": Exact(
@@ -238,7 +243,10 @@ PROBLEMS = {
         }
     ),
     "5.2": Problem(
-        Choice("too small", {"too large": INDEPENDENT, "about right": INDEPENDENT}), prediction=True
+        Choice("too small", {"too large": INDEPENDENT, "about right": INDEPENDENT}),
+        prediction=True,
+        why="Neighbouring states are alike, so the covariances that σ/√S leaves out are positive, "
+        "and the true error is larger.",
     ),
     "5.3": Problem(
         {
@@ -258,6 +266,8 @@ PROBLEMS = {
             ),
         },
         prediction=True,
+        why="Tiny steps are nearly all accepted but creep, and huge ones are nearly all rejected. "
+        "Steps near the target's own width cross it most often.",
     ),
     "explore 5": Problem(
         {
@@ -268,7 +278,8 @@ PROBLEMS = {
                 otherwise="Look for a trace with no slow drifts and no long flat stretches.",
             ),
             "fooled": Choice("yes", {"no": "Try 0.001, and imagine that the line were not drawn."}),
-        }
+        },
+        why="A chain with tiny steps stays near its start, and its trace can look settled there.",
     ),
     "5.4": Problem(
         Number(
@@ -312,6 +323,8 @@ PROBLEMS = {
             ),
         },
         prediction=True,
+        why="A chain's states are correlated, which costs it on an easy problem. In many "
+        "dimensions independent proposals all miss, while a chain stays where the mass is.",
     ),
     "5.7": Problem(
         {
@@ -325,7 +338,9 @@ PROBLEMS = {
                     2.7: "That is the steps for each move. Does one move forget the past?",
                 },
             ),
-        }
+        },
+        why="The chains agree and their ESS is large. The steps for each independent sample are "
+        "all the states divided by the ESS.",
     ),
     "5.8": Problem(
         {
@@ -346,6 +361,8 @@ PROBLEMS = {
             ),
         },
         prediction=True,
+        why="Only rejection, importance and Metropolis average over the posterior itself. The "
+        "plug-in never uses its integral, and in Metropolis it cancels.",
     ),
     "5.9": Problem(
         {
@@ -354,6 +371,8 @@ PROBLEMS = {
             "warned of 200": Choice("no", {"yes": "What is the density like on the way there?"}),
         },
         prediction=True,
+        why="R-hat compares the chains, so it shows only modes that some chain has found. A chain "
+        "that cannot cross stays where it started, whatever the modes' masses.",
     ),
     "5.10": Problem(
         {
@@ -368,7 +387,9 @@ PROBLEMS = {
             "without it": Choice(
                 "too low", {"too high": "The correction favours some moves. Are they up, or down?"}
             ),
-        }
+        },
+        why="Gaussian steps in log x are symmetric in log x. Uncorrected, the chain samples "
+        "p(x)/x, which favours small x.",
     ),
     "5.11": Problem(
         {

@@ -65,7 +65,7 @@ def review_walk(
         is_early = chain[0] == start and np.diff(chain).all()
         remark = "It records the start, though, where the task asks for the state after each step."
         return Evidence(0, [0], remark=remark * bool(is_early))
-    nudge = _from_proposals(chain, target, start, step_size) if begins_well else ""
+    nudge = _from_proposals(chain, target, start, step_size) if begins_well and np.ptp(chain) else ""
     raise Wrong(
         nudge or _from_states(chain, log_p, begins_well),
         "a chain that obeys the acceptance rule",
@@ -162,7 +162,7 @@ def _predicts(chances: Array, accepted: Any) -> bool:
 
 def _from_states(chain: Array, log_p: Callable, begins_well: bool) -> str:
     if np.ptp(chain) == 0:
-        return "Every state is the same. Is an accepted proposal ever kept as the new state?"
+        return "Every state is the same. Print a few steps: is any accepted, and then recorded?"
     if not begins_well:
         return "The first state is many steps away from `start`. Where do you begin?"
     if not np.isfinite(log_p(chain)).all():

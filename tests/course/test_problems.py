@@ -86,10 +86,25 @@ def test_answers_agree_with_independent_calculations():
 @pytest.mark.parametrize(
     ("task", "answer", "words"),
     [
-        *[("1.1", a, "correct") for a in (0.88, " 0.881 ", "88.1%", Fraction(37, 42), "37 / 42")],
+        *[("1.1", a, "correct") for a in (0.8808, " 0.881 ", "88.1%", Fraction(37, 42), "37 / 42")],
         ("1.1", np.array([0.8808]), "correct"),
         ("1.1", 88, "Do you mean 88%?"),
-        ("1.1", 0.9, "one more figure"),
+        *[("1.1", a, "That is close") for a in (0.9, 0.88, 0.885)],
+        *[("1.1", a, "too high") for a in (0.982, 1)],
+        ("1.1", 0.5, "too low"),
+        ("1.1", 0.99, "powers of 10"),
+        ("1.1", "0.88 1", "one number"),
+        *[("1.3", [a, "max"], "correct") for a in ("minus infinity", "−inf", "-∞", "Negative inf")],
+        ("1.3", ["-inf", "largets"], "Do you mean 'largest'?"),
+        ("1.3", ["-inf", "largest"], "Shifting by the largest"),
+        ("1.6", [15, "lower"], "Bayes factor"),
+        ("2.3", [-0.5, 100, 8.3e12], "too high"),
+        ("2.7", ["variational", "less narrow", "variational"], "Which of these"),
+        ("3.4", [2, 0.0002], "smaller c"),
+        ("3.5", lambda N, d: 1 / np.sqrt((N + 1) ** d), "correct"),
+        ("4.5", 0.9, "too high"),
+        ("5.5", 44, "Do you mean 44%?"),
+        ("5.8", ["not 4, 5, 6", "2-5"], "could not be checked"),
         ("1.1", "0,881", "one number"),
         ("1.1", 0.3, "too low"),
         ("1.2", "−0.41", "correct"),
@@ -117,6 +132,25 @@ def test_answers_agree_with_independent_calculations():
 )
 def test_answers_as_students_type_them(task, answer, words):
     assert words in PROBLEMS[task].mark(answer).message
+
+
+def test_a_right_choice_is_given_its_reason():
+    for task, problem in PROBLEMS.items():
+        if any(isinstance(part, Choice | Selection) for part in problem.parts.values()):
+            verdict = problem.mark({name: part.value for name, part in problem.parts.items()})
+            verdict = problem.mark(problem.parts[""].value) if "" in problem.parts else verdict
+            assert verdict.passed
+            assert len(verdict.message.splitlines()[1]) > 40, task
+
+
+def test_each_cell_shows_its_options():
+    code = [c.source for path in course_notebooks() for c in read_notebook(path).cells]
+    for task in PROBLEMS.keys() - RETIRED:
+        (cell,) = [source for source in code if re.search(rf'^check\(\s*"{task}"', source, re.M)]
+        for part in PROBLEMS[task].parts.values():
+            if isinstance(part, Choice) and isinstance(part.value, str):
+                assert f'"{part.value}"' in cell, task
+                assert all(f'"{option}"' in cell for option in part.replies), task
 
 
 def test_a_prediction_is_not_scolded():

@@ -44,9 +44,8 @@ class Number:
         named = [text for wrong, text in self.replies.items() if self._is(number, wrong)]
         if len(set(named)) == 1:
             return Reply("wrong", named[0])
-        if 1 < number <= 100 and (
-            self.is_probability or self._is_close(number / 100) and self.value < 1
-        ):
+        is_share = self.is_probability or abs(number / 100 - self.value) <= self.within < 0.1
+        if is_share and 1 < number <= 100:
             return Reply("unclear", f"Do you mean {number:g}%? Give a number between 0 and 1.")
         if self._is_close(number):
             how = "Work to more figures, and give as many as are asked for."
@@ -64,7 +63,7 @@ class Number:
     def _is_close(self, number: float) -> bool:
         """Nearly right, or right but rounded too soon."""
         gap, is_rounded = abs(number - self.value), _rounds_to(self.value, number)
-        return gap <= abs(self.value) * (0.1 if is_rounded else 0.01)
+        return gap <= abs(self.value) * (0.25 if is_rounded else 0.01)
 
     def _is(self, number: float, wrong: float) -> bool:
         """Whether a number shows this mistake. One figure is too few to tell it from a guess."""
