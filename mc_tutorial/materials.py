@@ -7,6 +7,7 @@ from pathlib import Path
 
 from helpers.course.checks import tasks
 from helpers.course.lessons import FOLDER, PACKAGE
+from helpers.course.questions import kinds
 from mc_tutorial.warnings import warn
 
 CODE = ["__init__.py", "examples.py", "checks", "figures", "practice"]
@@ -17,7 +18,7 @@ LARGE_BYTES = 5 * 10**6
 
 def code_files() -> dict[str, Path]:
     """By their names in the zip, where the lessons' code lies inside `helpers`."""
-    tasks()  # a slip is refused here, and not met by a whole class
+    tasks(), kinds()  # a slip is refused here, and not met by a whole class
     package = [p for p in _below(PACKAGE) if p.relative_to(PACKAGE).parts[0] not in LEFT_OUT]
     package = [path for path in package if path.suffix != ".ipynb"]  # one may hold answers
     lessons = [path for name in CODE for path in _below(FOLDER / name) if path.suffix == ".py"]

@@ -3,6 +3,7 @@
 from helpers.course import examples, figures
 from helpers.course.checks import check
 from helpers.course.players import play
+from helpers.course.practising import practice
 from helpers.course.recordings import record_metropolis, record_rejection
 from helpers.course.reports import coverage, table
 from helpers.course.sliders import slider
@@ -13,6 +14,7 @@ __all__ = [
     "examples",
     "figures",
     "play",
+    "practice",
     "record_metropolis",
     "record_rejection",
     "slider",

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
@@ -131,9 +132,14 @@ def _html_table(lines: list[list[str]], notes: list[str]) -> str:
     return f"<table>\n<thead>{head}</thead>\n<tbody>{body}</tbody>\n</table>{after}"
 
 
+captured: ContextVar[list] = ContextVar("captured")  # if it is set, outputs go there unshown
+
+
 def show(forms: dict[str, str], metadata: dict[str, Any] | None = None) -> None:
     """Display one output, given as {MIME type: content}. Outside IPython, print its plain text."""
-    if get_ipython() is None:
+    if (outputs := captured.get(None)) is not None:
+        outputs.append((forms, metadata or {}))
+    elif get_ipython() is None:
         print(forms["text/plain"])
     else:
         display(forms, metadata=metadata, raw=True)

@@ -63,11 +63,13 @@ class Number:
     def _is_close(self, number: float) -> bool:
         """Nearly right, or right but rounded too soon."""
         gap, is_rounded = abs(number - self.value), _rounds_to(self.value, number)
-        return gap <= abs(self.value) * (0.25 if is_rounded else 0.01)
+        near = min(abs(self.value) / 100, 20 * self.within)
+        return gap <= (abs(self.value) / 4 if is_rounded else near)
 
     def _is(self, number: float, wrong: float) -> bool:
         """Whether a number shows this mistake. One figure is too few to tell it from a guess."""
-        if np.isclose(number, wrong, rtol=1e-3, atol=0):
+        share = min(1e-3, self.within / abs(self.value)) if self.within and self.value else 1e-3
+        if np.isclose(number, wrong, rtol=share, atol=0):
             return number == wrong or n_figures(number) > 1
         return n_figures(number) > 1 and _rounds_to(wrong, number)
 
@@ -174,15 +176,10 @@ class Problem:
         self.prediction, self.why = prediction, why
 
     def mark(self, answer: Any) -> Verdict:
-        if (answers := self._by_part(answer)) is None:
+        if (replies := self.replies(answer)) is None:
             form = ", ".join(f'"{name}": ...' for name in self.parts)
             form = f"Keep the form {{{form}}}." if len(self.parts) > 1 else "Give just one answer."
             return Verdict(False, f"{verdicts.UNCHECKED}.\n{form}")
-        with quiet():
-            replies = {
-                name: BLANK if answers.get(name, ...) is ... else part.reply(answers[name])
-                for name, part in self.parts.items()
-            }
         statuses = {reply.status for reply in replies.values()}
         if statuses == {"blank"}:
             return Verdict(False, f"{verdicts.BLANK}. Put your answer in place of the three dots.")
@@ -196,6 +193,16 @@ class Problem:
         lines = [f"  {name}: {r.text}" if name else r.text for name, r in replies.items()]
         closing = [EXPERIMENT] if self.prediction and "wrong" in statuses else []
         return Verdict(False, "\n".join([f"{opening}.", *lines, *closing]))
+
+    def replies(self, answer: Any) -> dict[str, Reply] | None:
+        """Each part's reply, or None if the answer does not have the parts."""
+        if (answers := self._by_part(answer)) is None:
+            return None
+        with quiet():
+            return {
+                name: BLANK if answers.get(name, ...) is ... else part.reply(answers[name])
+                for name, part in self.parts.items()
+            }
 
     def _by_part(self, answer: Any) -> dict[str, Any] | None:
         if answer is ... or list(self.parts) == [""]:

@@ -1,0 +1,1 @@
+"""Each lesson's kinds of practice question: one function for each."""

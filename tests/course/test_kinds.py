@@ -1,0 +1,71 @@
+"""What every kind of practice question must do. Each lesson's own tests check the values."""
+
+import re
+from collections import Counter
+from functools import cache
+
+import numpy as np
+import pytest
+
+from helpers.course.questions import Value, kinds
+from mc_tutorial.notebooks import read_notebook
+from tests.course.practising import questions
+from tests.notebooks.running import NOTEBOOKS
+
+KINDS = [kind for group in kinds().values() for kind in group]
+every_kind = pytest.mark.parametrize("kind", KINDS, ids=lambda k: f"nb{k.notebook} {k.name}")
+drawn = cache(lambda name: questions(name, 400))
+
+
+def best_constant(asked):
+    """The share of the questions that the best of their own answers passes."""
+    passes, answers = Counter(), [tuple(p.value for p in q._parts.values()) for q in asked]
+    for q in asked:
+        parts = list(q._parts.values())
+        for guess in set(answers):
+            passes[guess] += len(guess) == len(parts) and all(map(accepts, parts, guess))
+    return max(passes.values()) / len(asked)
+
+
+def accepts(part, guess):
+    if isinstance(part, Value):
+        return not isinstance(guess, str) and abs(guess - part.value) <= part.within
+    return guess == part.value
+
+
+@every_kind
+def test_the_answer_passes_and_each_mistake_gets_its_own_reply(kind):
+    for q in drawn(kind.name)[:200]:
+        assert sum(len(part.replies) for part in q._parts.values()) >= 2
+        for part in q._parts.values():
+            write = part.written if isinstance(part, Value) else str
+            assert part.reply(write(part.value)).status == "right"
+            for wrong, reply in part.replies.items():
+                assert part.reply(write(wrong)) == ("wrong", reply)
+            # The working itself reaches the value, and not just the line that is added to it.
+            assert write(part.value) in q._question.worked.replace(",", ""), q.worked
+        assert not re.search(r"\bnan\b|np\.float|\d\.\d*(0{7}|9{7})|\+ -|- -", q.text + q.worked)
+
+
+@every_kind
+def test_it_varies_and_cannot_be_guessed(kind):
+    asked = drawn(kind.name)
+    assert len({(q.text, str(q.value)) for q in asked}) >= 300
+    assert best_constant(asked) <= 0.15
+
+
+@every_kind
+def test_its_section_exists_and_its_picture_draws(kind, capsys, coarse_figures):
+    prose = "\n".join(cell.source for cell in read_notebook(NOTEBOOKS[kind.notebook]).cells)
+    assert re.search(rf"^#+ {re.escape(kind.section)}", prose, re.MULTILINE)
+    if picture := drawn(kind.name)[0].picture:
+        picture()
+        assert "panel 1" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("number", NOTEBOOKS, ids=lambda number: f"nb{number}")
+def test_a_notebook_has_six_kinds_and_no_constant_answer(number):
+    group = kinds()[number]
+    assert len(group) >= 6
+    mixed = [drawn(group[seed % len(group)].name)[seed] for seed in np.arange(400)]
+    assert best_constant(mixed) <= 0.05
