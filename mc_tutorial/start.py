@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from mc_tutorial.editions.make import edition_name, make_edition
+from mc_tutorial.handouts.proofreading import proofread
 from mc_tutorial.materials import announce_data, data_files
 from mc_tutorial.notebooks import course_notebooks, notebook_bytes, read_notebook
 
@@ -13,7 +14,9 @@ def copy_notebooks(folder: Path, edition: str) -> list[Path]:
     announce_data()
     copied = []
     for source in course_notebooks():
-        content = notebook_bytes(make_edition(read_notebook(source), edition))
+        notebook = read_notebook(source)
+        proofread(notebook, source, [edition], short=False)
+        content = notebook_bytes(make_edition(notebook, edition))
         if _copy(content, destination := folder / edition_name(source, edition)):
             copied.append(destination)
     for name, source in data_files().items():

@@ -15,9 +15,12 @@ _WORD = r"(?:answer|solution)s?\b"
 _NUMBER = r"(?:\d[\w.]{0,7}|\(?(?:[a-z]|[ivx]{2,4})\))"
 _TASK = r"(?:problem|exercise|question|task|q(?=\d))"
 _LABEL = rf"(?:(?:(?:{_TASK}|part|ex)\W*(?:[a-z]\b|{_NUMBER})|{_NUMBER})(?!\w)[^\w(]*){{1,3}}"
+_PHRASE = r"(?:worked\s+answer|worked\s+solution|model\s+answer)"
 _WORKED = re.compile(
-    rf"(?:.{{0,15}}[\d:.)–—-]|\W*{_LABEL}|.*[:(–—])?\W*(?:worked\s+answer|worked\s+solution|model\s+answer)",
-    re.IGNORECASE,
+    rf"""(?:[\W\d]*|\W*{_LABEL}(?:.*[:(–—]\W*)?){_PHRASE}s?
+        (?:\W*$|\s*[:.(–—]|\s-|\s(?:(?:to|for|of)\s+)?{_LABEL})
+    | .*[:(–—]\W*{_PHRASE}\W*$""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _LABELLED = re.compile(
     rf"\W*(?:{_WORD}\W*?(?:(?:to|for|of)\s+)?{_LABEL}|(?={_TASK}){_LABEL}\W*{_WORD})\W*",
@@ -30,17 +33,20 @@ _SUMMARY = re.compile(
 )
 _POSSIBLE = re.compile(
     rf"""^[^\w\n]*(?:{_LABEL})?(?:(?:model|sample|example|suggested|reference|my|our|end)\ )?
-        (?:{_WORD}|ans\b|soln?\b)(?:\ key)?[ \t]*(?:[:.*(\d–—}}-]|(?:to|for)\ {_TASK}|$)
-    | (?:\*\*|^\#+\ .*)(?:worked\ |model\ )answer | \*\*{_WORD}[:.]?\*\*[: ]*$ | \*\*{_WORD}[:.]
+        (?:{_WORD}|ans\b|soln?\b)(?:\ key)?[ \t]*
+        (?:[:.*(\d–—}}-]|(?:to|for|of)\ (?:{_TASK}|{_LABEL})|$)
+    | (?:\*\*|^\#+\ .*|^[^\w\n]*(?:{_LABEL})?){_PHRASE} | \*\*{_WORD}(?:[:.]|\*\*[: ]*$)
+    | ^[^\w\n]*(?:begin|end)\W(?:solution|hidden\ tests|mark\ scheme)
+    | \#\W*(?:(?-i:SOLUTION)|to\*remove|title\b.*{_WORD})
     """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 _EMPHASISED = re.compile(r"^[> \t]*(?:(\*\*?|__?)(\w.*?)\1|<(b|strong)>(.*?)</\3>)", re.MULTILINE)
 _REGION_LINE = re.compile(
-    r"^[^\w\n]*(BEGIN|END) (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)\b.*\n?",
-    re.IGNORECASE | re.MULTILINE,
+    r"^[^\w\n`]*(BEGIN|END) (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)(?: NO PROMPT)?[^\w\n]*$\n?",
+    re.MULTILINE,
 )
-_CODE_MARK = re.compile(r"#+ *(?:SOLUTION\b|(?i:worked answer)).*")
+_STRING_OR_COMMENT = re.compile(r"""(?s:('{3}|"{3}).*?\1)|(['"])(?:\\.|[^\\\n])*?\2|(#.*)""")
 TASK = re.compile(rf"[\W\d]*({_TASK}\W*\d[\w.]*\b|{_TASK}(?=\s*(?:[:.*]|$)))", re.IGNORECASE)
 _PARSER = MarkdownIt("commonmark", {"html": False})
 
@@ -57,7 +63,8 @@ def is_answer_cell(cell: NotebookNode) -> bool:
         return False  # the rest of the cell is the task
     grading = cell.metadata.get("nbgrader")
     is_graded = isinstance(grading, dict) and bool(grading.get("solution"))
-    return is_graded or (cell.cell_type == "code" and bool(_CODE_MARK.search(cell.source)))
+    comments = _STRING_OR_COMMENT.findall(cell.source) if cell.cell_type == "code" else []
+    return is_graded or any(comment.strip("# \t") == "SOLUTION" for *_, comment in comments)
 
 
 def may_be_answer(cell: NotebookNode, source: str) -> bool:
@@ -71,7 +78,7 @@ def may_be_answer(cell: NotebookNode, source: str) -> bool:
 
 
 def has_broken_region(cell: NotebookNode) -> bool:
-    ends = [word.upper() for word in _REGION_LINE.findall(cell.source)]
+    ends = _REGION_LINE.findall(cell.source)
     return ends != ["BEGIN", "END"] * (len(ends) // 2)
 
 
@@ -111,6 +118,15 @@ def emphasised_leads(source: str) -> Iterator[tuple[int, str]]:
     """Where each line that opens in bold or italics starts, and those words."""
     for lead in _EMPHASISED.finditer(_without_code(source)):
         yield lead.start(), lead[2] or lead[4]
+
+
+def answer_leads(source: str) -> Iterator[int]:
+    """Where each bold "Worked answer" starts, unless it is the subject of a sentence."""
+    for lead in _EMPHASISED.finditer(_without_code(source)):
+        words, rest = lead[2] or lead[4], source[lead.end() :]
+        runs_on = words[-1:].isalnum() and re.match(r",?[ \n](?!(?:to|for) .*:)[a-z]{2}", rest)
+        if names_answer(words) and not runs_on:
+            yield lead.start()
 
 
 def quoted(source: str) -> list[Span]:

@@ -25,6 +25,10 @@ _CODE_OR_MATHS = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+_MATHS_IN_HTML = re.compile(
+    r"(?s)<(pre|code|script|style)\b.*?</\1>|<[^<>]*>|\\\$|\\[(\[](?P<bracketed>[^<]+?)\\[)\]]"
+    r"|(\$\$?)(?P<dollars>[^<$]+)\3(?!\d)"  # two prices are not a formula
+)
 _PLACEHOLDER = re.compile("\ue000([0-9]+)\ue001")  # private-use characters
 _HTML_HEADING = re.compile(r"<h([1-6])\b[^>]*>(.*?)</h\1>", re.IGNORECASE | re.DOTALL)
 _CODE_OR_COMMENT = re.compile(
@@ -69,6 +73,13 @@ def to_html(source: str) -> str:
     if doubts:  # one slip upsets all that follows it, so the first says enough
         warn(doubts[0])
     return rendered
+
+
+def with_maths(page: str) -> str:
+    """HTML output, such as a table, with the formulas in its text marked as `to_html` does."""
+    return _MATHS_IN_HTML.sub(
+        lambda m: f'<span class="tex inline">{m[m.lastgroup]}</span>' if m.lastgroup else m[0], page
+    )
 
 
 def _formula(match: re.Match, doubts: list[str]) -> str:

@@ -62,7 +62,11 @@ def _richest(output: NotebookNode) -> tuple[str, str]:
         data and not data.keys() & {"text/plain", "text/html"}
     ):
         return "html", f"<p>{_placeholder('interactive output')}</p>"
+    if "<style" in data.get("text/html", ""):
+        return "text", ""
     text = output.get("text") or "\n".join(output.get("traceback", [])) or data.get("text/plain")
+    while text and text != (erased := re.sub(r"[^\n\x08]\x08", "", text)):
+        text = erased
     return "text", TERMINAL_CODES.sub("", text or "")
 
 

@@ -12,6 +12,7 @@ from mc_tutorial.editions import markdown
 from mc_tutorial.notebooks import tags
 
 GOING_FURTHER = re.compile(r"[\W\d]*going\s+further", re.IGNORECASE)
+WORKED_ANSWER = re.compile(r"[\W\d]*worked\s+answer\b", re.IGNORECASE)
 FOLDED = "jp-MarkdownHeadingCollapsed"
 AFTER_PREDICTING = "after-predicting"
 EDITION_LINE = "edition-line"  # the tag of the cell that names a notebook's edition
@@ -35,7 +36,7 @@ class Piece:
 
     @property
     def starts_answer(self) -> bool:
-        return marks.names_answer(self.title)
+        return bool(WORKED_ANSWER.match(self.title)) or marks.names_answer(self.title)
 
     @property
     def body(self) -> str:
@@ -92,11 +93,10 @@ def _split_prose(whole: Piece) -> Iterator[Piece]:
         for line, heading in markdown.headings(source).items()
         if not _within(lines[line], answers)
     }
-    leads = list(marks.emphasised_leads(source))
     stops = [start for start in headings if not _within(start, quoted)]
-    stops += [at for at, words in leads if marks.TASK.match(words)]
-    for start, words in leads:
-        if marks.names_answer(words) and not _within(start, answers):
+    stops += [at for at, words in marks.emphasised_leads(source) if marks.TASK.match(words)]
+    for start in marks.answer_leads(source):
+        if not _within(start, answers):
             answers.append((start, min((at for at in stops if at > start), default=len(source))))
 
     edges = {at for at in itertools.chain(headings, *answers) if not _within(at, answers, after=1)}

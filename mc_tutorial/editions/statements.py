@@ -64,6 +64,21 @@ def is_check(source: str, names: Names) -> bool:
     return bool(body) and all(names.get(_called(node)) == "check" for node in body)
 
 
+def checks(source: str, names: Names) -> Iterator[tuple[str, bool]]:
+    """The task of each call to `check`, and whether an answer is written in the call."""
+    for call in ast.walk(parse(source)[0]):
+        match call:
+            case ast.Call(ast.Name(name), [ast.Constant(task), *given], keywords):
+                if names.get(name) == "check" or (name == "check" and str(task)[:1].isdigit()):
+                    given += [keyword.value for keyword in keywords]
+                    yield str(task), any(_is_filled(a) for a in given if type(a) is not ast.Name)
+
+
+def _is_filled(answer: ast.expr) -> bool:
+    parts = getattr(answer, "values", None) or getattr(answer, "elts", [])
+    return any(map(_is_filled, parts)) if parts else not ast.unparse(answer).endswith("...")
+
+
 def printed(source: str, names: Names) -> str:
     """The code, less the lines that only show a result or stand in for a stub's body."""
     lines = source.lstrip("\n").split("\n")

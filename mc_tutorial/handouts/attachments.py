@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import io
-import mimetypes
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -75,7 +74,8 @@ def warn_of_image(address: str) -> None:
 
 
 def _attach(cell: NotebookNode, address: str, file: Path) -> None:
-    mime = mimetypes.guess_type(file)[0]
+    suffix = re.sub("^(jpeg|jpe|jfif)$", "jpg", file.suffix[1:].lower())
+    mime = next((kind for kind, usual in IMAGE_TYPES.items() if usual == suffix), "")
     if not os.path.isfile(file) or mime not in IMAGE_TYPES or file.stat().st_size > MAX_BYTES:
         warn_of_image(address)  # even if the cell is not printed, students' notebooks lack it
         return

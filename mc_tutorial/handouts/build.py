@@ -18,7 +18,7 @@ from mc_tutorial.handouts.typeset import Typesetter
 from mc_tutorial.materials import announce_data
 from mc_tutorial.notebooks import PublishError, course_notebooks, notebook_bytes, read_notebook
 from mc_tutorial.pages import PAGES
-from mc_tutorial.warnings import collecting
+from mc_tutorial.warnings import collecting, warn
 
 BOOKLET, ZIP, INDEX = "all.pdf", "course.zip", "index.html"
 SHEET = "sheet.html", "sheet.pdf"
@@ -57,6 +57,11 @@ def build_handouts(
 def _put_in_place(files: dict[Path, bytes], out: Path) -> None:
     for destination in files:
         destination.parent.mkdir(parents=True, exist_ok=True)
+        try:  # Windows will not move an open file, even onto itself
+            if destination.exists():
+                destination.replace(destination)
+        except PermissionError as error:
+            raise PublishError(f"{destination} is open or read-only: nothing changed.") from error
     # On the same disk as its destination, a finished file moves into place in one step.
     with tempfile.TemporaryDirectory(dir=out, prefix=".building-") as staging:
         for number, content in enumerate(files.values()):
@@ -90,12 +95,15 @@ def _edition_files(
         kept = f", keeping {len(topics) - len(built)} from before" if topics != built else ""
         print(f"{edition}: {BOOKLET}, {ZIP} and {INDEX}{kept}", flush=True)
         yield BOOKLET, typesetter.booklet([topic.handout for topic in topics])
+        is_taken = any(topic.files.pdf.lower() in SHEET for topic in topics)
         if sheet := tutorial_sheet([topic.handout for topic in topics]):
-            if any(topic.files.pdf.lower() in SHEET for topic in topics):
+            if is_taken:
                 raise PublishError(
                     "A notebook named 'sheet' would clash with the sheet: rename it."
                 )
             yield from zip(SHEET, typesetter.html_and_pdf(sheet, warns=False), strict=True)
+        elif not is_taken and (old := [n for n in SHEET if (out / edition / n).exists()]):
+            warn(f"no cell is tagged 'sheet', so delete {' and '.join(old)} from {out / edition}.")
         yield ZIP, course_zip({topic.files.notebook: topic.notebook for topic in topics})
         names = [topic.files for topic in topics]  # the routes' times are for the five together
         index = PAGES.get_template("handouts/templates/index.html").render(

@@ -25,6 +25,8 @@ def folder_address(url: str) -> str:
             raise ValueError("it must start with https:// or http://, and then a host")
         if parts.query or parts.fragment or "@" in parts.netloc or " " in parts.netloc:
             raise ValueError("it must be a folder's plain address, with no ?, # or password")
+        if re.search(r"(?i)\.(s?html?|php|aspx?|pdf|zip|ipynb)/*$", parts.path):
+            raise ValueError("it must name the folder that holds questions/, and not a file")
         host = parts.netloc.encode("idna").decode()
     except ValueError as error:
         raise PublishError(f"--url {url!r} will not do: {error}.") from error

@@ -44,7 +44,7 @@ class FragmentWriter:
 
     def output(self, kind: str, content: str) -> str:
         if kind == "html":
-            return self._clean(content, {})
+            return self._clean(markdown.with_maths(content), {})
         if kind == "markdown":
             return self.prose(content, {})
         has_columns = re.search(r"\S {3,}\S", content)  # which wrapping would scramble

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from mc_tutorial.editions.make import edition_name
 from mc_tutorial.handouts.layout import Block, Handout, lay_out
 from mc_tutorial.notebooks import read_notebook
+from mc_tutorial.warnings import warn
 
 # What each topic printed in this edition. Students' notebooks lack some of it, such as the
 # outputs of experiments.
@@ -40,18 +41,25 @@ def with_earlier(built: Sequence[Topic], folder: Path, edition: str, images: Pat
     """The topics just built, among the others whose three files are still in the folder."""
     entries = _read_record(folder)
     topics = {topic.files.html.lower(): topic for topic in built}  # a disk may ignore case
+    homes = {topic.handout.path.resolve().parent for topic in built}
     for page in sorted(folder.glob("*.html")):
         files = file_names(page, edition)
         if page.name.lower() not in topics and all((folder / name).is_file() for name in files):
             path = folder / files.notebook
             if page.name in entries:
-                handout = _restore(entries[page.name], path, images)
+                source = Path(entries[page.name].get("home", min(homes).name), f"{page.stem}.ipynb")
+                handout = _restore(entries[page.name], source, images)
+                places = [home / source.name for home in homes if home.name == source.parent.name]
+                if places and not any(map(Path.exists, places)):
+                    warn(f"{source} is gone or renamed: delete {', '.join(files)} from {folder}.")
             else:  # with no record, the students' notebook is the next best thing
                 handout = lay_out(read_notebook(path), path, edition, False, images)
             topics[page.name.lower()] = Topic(files, handout, path.read_bytes())
     for name in entries:
         if name.lower() not in topics:
             print(f"{edition}: leaving out {Path(name).stem}, as a file of it has been deleted")
+            if left := [n for n in file_names(Path(name), edition) if (folder / n).exists()]:
+                warn(f"a topic is left out, so delete {', '.join(left)} from {folder}.")
     if len(topics) == len(built):
         return list(built)
     order = [name for name in map(str.lower, entries) if name in topics]
@@ -71,6 +79,7 @@ def record(topics: Sequence[Topic], images: Path) -> bytes:
             "body": body,
             "images": pictures,
             "sheet": topic.handout.sheet,
+            "home": topic.handout.path.resolve().parent.name,  # no more, as this file is posted
         }
     return json.dumps(entries).encode()
 

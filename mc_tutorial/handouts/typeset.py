@@ -60,6 +60,9 @@ def _polished(mathml: str) -> str:
             _mend_accent(element)
         elif element.tag in ("mrow", "mtd", "msqrt", "mstyle", "menclose"):
             _space_functions(element)
+        elif element.tag in SCRIPTED and (size := element[0].attrib.pop("minsize", None)):
+            # A script is placed before its \big bracket is stretched, so enlarge that instead.
+            element[0].attrib |= {"stretchy": "false", "mathsize": size}
         elif element.get("form") in ("prefix", "postfix"):
             element.attrib |= {"lspace": "0", "rspace": "0"}
         elif element.tag == "mo" and text == "*":

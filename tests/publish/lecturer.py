@@ -47,7 +47,8 @@ def copy_project(folder):
         shutil.copytree(ROOT / name, folder / name, ignore=left_out)
     shutil.copy(ROOT / "LICENSE", folder)
     add_files(folder, OWN_FILES)
-    save(folder / "notebooks/06_rain.ipynb", "# Rain", code(LESSON), "## Worked answer", "SECRET")
+    lesson = code(LESSON, metadata={"tags": ["not-an-answer"]})  # its checks are filled in
+    save(folder / "notebooks/06_rain.ipynb", "# Rain", lesson, "## Worked answer", "SECRET")
     return folder
 
 

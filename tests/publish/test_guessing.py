@@ -1,0 +1,115 @@
+"""Only a documented mark removes anything, and what is in doubt gets a warning."""
+
+import mimetypes
+from pathlib import Path
+
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
+from PIL import Image
+
+from mc_tutorial import start
+from mc_tutorial.handouts import build, typeset
+from mc_tutorial.handouts.fetching import folder_address
+from mc_tutorial.notebooks import PublishError
+from tests.publish.making import code, save, shown
+from tests.publish.test_lecturers_edits import IMPORTS, handout  # noqa: F401
+
+# ruff: noqa: F811
+
+
+@pytest.mark.parametrize(
+    ("new", "source"),
+    [
+        (code, "# Worked answer is below: try first!\nKEPT"),
+        (code, "# SOLUTION of the normal equations\nKEPT"),
+        (code, "KEPT = '''\n# SOLUTION\n'''"),
+        (code, "#@title Solution\nKEPT"),
+        (code, "# to_remove solution\nKEPT"),
+        (code, "# begin solution\nKEPT\n# end solution"),
+        (new_markdown_cell, "Begin solution 2 with KEPT."),
+        (new_markdown_cell, "**Worked answers** are released on Friday. KEPT"),
+        (new_markdown_cell, "**Model answer below.** KEPT"),
+        (new_markdown_cell, "## Marking: model answers and grades\nKEPT"),
+        (new_markdown_cell, "## Worked answers come on Friday\nKEPT"),
+        (code, 'check("1.1", 0.881)  # KEPT'),
+        (code, 'check("1.3", {"KEPT": ..., "c": "largest"})'),
+        (code, 'check("2.1", lambda KEPT: 1 / KEPT)'),
+    ],
+)
+def test_a_lookalike_stays_with_a_warning_that_a_tag_silences(handout, new, source):
+    _, copy, warned = handout("# Title", new(source))
+    assert "KEPT" in copy and "stays in the questions" in warned
+    _, copy, warned = handout("# Title", new(source, metadata={"tags": ["not-an-answer"]}))
+    assert "KEPT" in copy and not warned
+
+
+@pytest.mark.parametrize(
+    ("cells", "warning"),
+    [
+        (["#### Worked answer", "42", "**Problem 2.9.** Why?"], "'Problem 2.9' is inside"),
+        (["#### Worked answer", "Problem 2.9. Why?"], "'Problem 2.9' is inside"),
+        (["**Problem 2.9.** Why?", "#### Worked answer", "**Problem 2.9.** So."], ""),
+        (["#### Worked answer", code('check("1.1", ...)')], "the questions lack it"),
+        ([code('check("1a", f)'), "#### Worked answer", code('check("1a", g)')], ""),
+        (["#### Worked answer", "#### Part (a)\n42"], "the empty answer above"),
+        ([IMPORTS, code('check("1a", f)', "Exercise 1a: correct.")], "already filled in"),
+        ([code('check("1.3", {"a": ..., "b": [..., ...]})\ncheck("2.1", lambda S: ...)')], ""),
+        ([new_raw_cell("# BEGIN SOLUTION"), code("42"), new_raw_cell("# END SOLUTION")], "leaks"),
+        ([code('print("mean", x)', "median 3")], "edited after it was run"),
+        ([code("# your code here", "42")], "edited after it was run"),
+        ([code('print("mean", x)', "mean 3")], ""),
+        ([new_code_cell("f()", outputs=[new_output("stream", text="3")])], ""),
+    ],
+)
+def test_warnings(handout, cells, warning):
+    *_, warned = handout(*cells)
+    assert warning in warned if warning else not warned
+
+
+def test_start_warns_of_a_leak(tmp_path, monkeypatch, capsys):
+    source = save(tmp_path / "a.ipynb", code('check("1.1", 0.881)'))
+    monkeypatch.setattr(start, "course_notebooks", lambda: [source])
+    start.copy_notebooks(tmp_path / "work", "questions")
+    assert "cell 1: this check is already filled in" in capsys.readouterr().err
+
+
+def test_outputs_are_shown_as_in_jupyterlab(handout):
+    table = r"<table><tr><td>$a &lt; b$</td><td>\(c\)</td><td>$5 to $6</td></tr></table>"
+    outputs = ["10%\b\b\b99%", shown("text/html", table), shown("text/html", "<style>p{}</style>")]
+    page, _, warned = handout(code("f()", *outputs))
+    assert [pre.text for pre in page.select("pre.output")] == ["99%"]
+    assert [span["data-tex"] for span in page.select(".tex")] == ["a < b", "c"]
+    assert "$5 to $6" in page.text and not warned
+
+
+def test_a_script_sits_on_a_big_bracket():
+    bracket = '<mo minsize="120%" maxsize="120%" stretchy="true" form="postfix">)</mo>'
+    polished = typeset._polish_mathml(f"<math><msup>{bracket}<mn>2</mn></msup></math>")
+    assert 'mathsize="120%"' in polished and 'stretchy="false"' in polished
+
+
+def test_a_webp_image_where_the_system_does_not_know_the_type(handout, tmp_path, monkeypatch):
+    monkeypatch.setattr(mimetypes, "guess_type", lambda *_: (None, None))
+    Image.new("RGB", (4, 4)).save(tmp_path / "a.webp")
+    page, _, warned = handout("![A](a.webp)")
+    assert page.img and not warned
+
+
+@pytest.mark.parametrize("name", ["index.html", "questions/course.zip", "a.PDF/"])
+def test_the_address_of_a_file_is_refused(name):
+    with pytest.raises(PublishError, match="not a file"):
+        folder_address(f"https://example.org/week5/{name}")
+
+
+def test_an_open_file_changes_nothing(tmp_path, monkeypatch):
+    def as_on_windows(file, destination, replace=Path.replace):
+        if destination.name == "all.pdf":
+            raise PermissionError
+        return replace(file, destination)
+
+    files = [tmp_path / "a.pdf", tmp_path / "all.pdf"]
+    build._put_in_place(dict.fromkeys(files, b"old"), tmp_path)
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.raises(PublishError, match="all.pdf is open"):
+        build._put_in_place(dict.fromkeys(files, b"new"), tmp_path)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old", b"old"]
