@@ -1,6 +1,7 @@
 """The mc-tutorial command."""
 
 import argparse
+import importlib
 import io
 import sys
 from collections.abc import Callable, Sequence
@@ -39,22 +40,27 @@ def _start(folder: Path, edition: str, no_launch: bool) -> None:
 
 
 def _handouts(notebooks: list[Path], edition: str | None, **options: Any) -> None:
+    editions = [edition] if edition else list(EDITIONS)
+    _typesetting("build").build_handouts(
+        notebooks or course_notebooks(), editions=editions, **options
+    )
+
+
+def _typesetting(module: str) -> Any:
     try:
-        from mc_tutorial.handouts.build import build_handouts
+        return importlib.import_module(f"mc_tutorial.handouts.{module}")
     except ModuleNotFoundError as error:
         raise PublishError(
             f"handouts need the 'handouts' extra ({error.name} is missing). In the project's "
             'folder, run: pip install ".[handouts]"'
         ) from error
-    editions = [edition] if edition else list(EDITIONS)
-    build_handouts(notebooks or course_notebooks(), editions=editions, **options)
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="mc-tutorial", description="Five notebooks on Monte Carlo inference."
     )
-    commands = parser.add_subparsers(required=True, metavar="{start,handouts,report}")
+    commands = parser.add_subparsers(required=True, metavar="{start,handouts,exam,report}")
 
     about = "copy the notebooks into a folder, never overwriting, and open JupyterLab"
     start = commands.add_parser("start", help=about, description=about)
@@ -75,10 +81,19 @@ def _parser() -> argparse.ArgumentParser:
     add("--strict", action="store_true", help="write nothing if there is any warning")
     handouts.set_defaults(run=_handouts)
 
+    about = "write a mock exam of two practice questions for each notebook, and its answers"
+    exam = commands.add_parser("exam", help=about, description=about)
+    add = exam.add_argument
+    add("--seed", metavar="N", type=int, required=True, help="a new seed gives a new paper")
+    add("--out", metavar="DIR", type=Path, default=Path("exam"), help="default: exam")
+    add("--course", metavar="TEXT", default="Monte Carlo inference", help="the line on every page")
+    exam.set_defaults(run=lambda **options: _typesetting("exam").write_exam(**options))
+
     about = "summarise the check results in students' saved notebooks, without running them"
     report = commands.add_parser("report", help=about, description=about)
     add = report.add_argument
     add("paths", metavar="PATH", nargs="+", type=Path, help="folders, notebooks or zip files")
     add("--out", metavar="DIR", type=Path, default=Path("report"), help="default: report")
+    add("--student", metavar="PATTERN", help="a regex on each path: group 1 names the student")
     report.set_defaults(run=write_report)
     return parser

@@ -1,4 +1,4 @@
-"""Finds the notebooks in folders and zips, within limits."""
+"""Finds the files in folders and zips, within limits."""
 
 import lzma
 import os
@@ -19,7 +19,7 @@ from mc_tutorial.notebooks import MAX_BYTES, PublishError
 LIMITS = {"notebooks": 5_000, "files": 100_000, "MB once unzipped": 5_000}
 MAX_DEPTH = 3
 WANTED = re.compile(r"\.(zip|ipynb(\.json|\.txt)?)$", re.IGNORECASE)  # browsers add these endings
-LITTER = re.compile(r"^\.(?!\.?$)|^__MACOSX$|-checkpoint\.ipynb$")
+LITTER = re.compile(r"^\.(?!\.?$)|^__MACOSX$")
 UNREADABLE = OSError, ValueError, RuntimeError, EOFError, BadZipFile, zlib.error, lzma.LZMAError
 
 Parts = tuple[str, ...]
@@ -63,7 +63,9 @@ class Walk:
 
     def _inside(self, file: File, size: int, depth: int) -> Iterator[File]:
         where = "/".join(file.parts)
-        if not where.lower().endswith(".zip"):
+        if not WANTED.search(where):
+            file.fault = "its name does not end in .ipynb or .zip"
+        elif not where.lower().endswith(".zip"):
             if size > MAX_BYTES:
                 file.fault = f"it is over the limit of {MAX_BYTES // 10**6} MB"
             self._count("MB once unzipped", 0 if file.fault else size / 10**6, where)
@@ -76,7 +78,7 @@ class Walk:
                 return
             except UNREADABLE as error:
                 file.fault = f"it is not a readable zip ({error})"
-        self._count("notebooks", 1, where)
+        self._count("notebooks", bool(WANTED.search(where)), where)
         yield file
 
     def _unzipped(self, file: File, depth: int) -> Iterator[File]:
@@ -100,7 +102,7 @@ class Walk:
 
 
 def _is_wanted(parts: list[str]) -> bool:
-    return bool(WANTED.search(parts[-1])) and not any(map(LITTER.search, parts))
+    return bool(parts[-1]) and not any(map(LITTER.search, parts))
 
 
 def _order(name: str) -> str:

@@ -6,28 +6,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from helpers.course import checks
+from helpers.course.checks import verdicts
+from helpers.course.checks.verdicts import BLANK, CORRECT, PARTLY, UNCHECKED, WRONG
+
 MAX_TASKS = 200
 
 # From least far to furthest: the furthest that a student got is what counts.
-STATUSES = NO_RESULT, BLANK, UNCHECKED, WRONG, PARTLY, CORRECT = (
-    "no result",
-    "not attempted yet",
-    "could not be checked",
-    "not right yet",
-    "right so far",
-    "correct",
-)
-OPENINGS = (
-    {
-        "could not be checked yet": UNCHECKED,
-        "worth a second look": WRONG,
-        "pass the function itself": UNCHECKED,  # as version 1.0 worded it
-    }
-    | {status: status for status in STATUSES[1:]}
-)
-KIND = "(Exercise|Problem|Explore)"
-VERDICT = re.compile(rf"{KIND} ([^\s:]{{1,20}}): ({'|'.join(OPENINGS)})(.*)")
-HEADING = re.compile(rf"# {KIND} ?([^\s:]{{0,20}}): +(.{{1,100}})")
+NO_RESULT = "no result"
+STATUSES = NO_RESULT, BLANK, UNCHECKED, WRONG, PARTLY, CORRECT
+SAME_AS = {verdicts.UNCLEAR: UNCHECKED, verdicts.DOUBTFUL: WRONG}
+HEADING = re.compile(r"# (Exercise|Problem|Explore) ?([^\s:]{0,20}): +(.{1,100})")
+CALL = re.compile(rf"""(?<!\w)check\(\s*["']((?i:explore )?{verdicts.ID}?)["']""")
+PRACTICE = re.compile(r"\bpractice\(|(?<!course)\.check\(")
+CRASH = re.compile(r" raised \w+\.$|not know the name …")  # its cause is left out, so may differ
 BELOW = re.compile(r"\n((?:  .*\n?){1,20}|.*)")  # a line for each part, or else one line
 # Where a reply quotes the student, and what stands in for that.
 QUOTES = {
@@ -95,23 +87,37 @@ def _verdicts(cells: list[Any], file: str) -> Iterator[tuple[int, str, Result]]:
         if cell["cell_type"] == "markdown":
             for kind, number, title in HEADING.findall("".join(cell["source"])):
                 titles[kind, number.lower()] = title.strip()
-        streams = [out["text"] for out in cell.get("outputs", []) if out.get("name") == "stdout"]
-        text = "".join(map("".join, streams)).replace("\r\n", "\n")
-        for match in VERDICT.finditer(text):
+        for match in verdicts.FIRST_LINE.finditer(text := _printed(cell)):
             kind, number, opening, rest = match.groups()
-            status = OPENINGS[opening]
+            status, number = SAME_AS.get(opening, opening), number.lower()
             below = BELOW.match(text, match.end())
             reply = rest.removeprefix(".").strip() or (below[1] if below else "")
-            if rest.startswith(","):  # the opening is the start of a sentence
-                reply = opening + rest
             mistakes = _mistakes(reply) if status in (WRONG, UNCHECKED) else ()
             title = titles.get((kind, number)) or titles.get((kind, ""), "")
             result = Result(status, mistakes, title, file)
             yield cell.get("execution_count") or 0, f"{kind} {number}", result
 
 
+def _printed(cell: dict[str, Any]) -> str:
+    """What a cell's checks said, as this release words it, with a verdict for any that crashed."""
+    outputs, code = cell.get("outputs", []), re.sub("#.*", "", "".join(cell.get("source", "")))
+    text = "".join("".join(out["text"]) for out in outputs if out.get("name") == "stdout")
+    if PRACTICE.search(code) or re.search("^Practice: ", text, re.MULTILINE):
+        return ""
+    text = re.sub("(?<=: )(?=pass the function itself)", f"{UNCHECKED}. ", text)  # version 1.0
+    error = next((out["ename"] for out in outputs if "ename" in out), None)
+    for name in map(str.lower, CALL.findall(code)):
+        # The second release gave no kind to a problem whose id starts with a letter.
+        text = re.sub(f"(?m)^(?!Explore )(?={re.escape(name.capitalize())}: )", "Problem ", text)
+        if error and not re.search(rf"\b{re.escape(name)}: ", text.lower()):
+            is_exercise = name in checks.EXERCISES or re.fullmatch(r"\d+[a-z]", name)
+            crash = f"{UNCHECKED}. The cell raised {error}."
+            text += "\n" + verdicts.labelled("Exercise" if is_exercise else "Problem", name, crash)
+    return text.replace("\r\n", "\n")
+
+
 def _mistakes(reply: str) -> tuple[str, ...]:
     for quote, instead in QUOTES.items():
         reply = re.sub(quote, instead, reply)
     lines = (re.sub("^  (.+?): ", r"Part “\1”: ", line[:500]) for line in reply.splitlines())
-    return tuple(line for line in lines if not line.endswith((": right.", ": not answered yet.")))
+    return tuple(line for line in lines if not re.search(r"”: (right|not answered yet)\.", line))

@@ -15,7 +15,7 @@ def write(students: list[Student], path: Path) -> None:
         writer = csv.writer(stream, quoting=csv.QUOTE_ALL)
         for student in students:
             rows = [("", "could not be read", why, file) for file, why in student.broken.items()]
-            for task in tasks:
+            for task in tasks if student.name else []:
                 result = student.results.get(task, Result())
                 rows.append((task, result.status, " | ".join(result.mistakes), result.file))
             writer.writerows(map(_as_text, (student.name, *row)) for row in rows)

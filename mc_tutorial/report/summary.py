@@ -4,17 +4,10 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from helpers.course import checks
+from helpers.course.checks.verdicts import CORRECT, PARTLY, UNCHECKED, WRONG
 from mc_tutorial.pages import PAGES
-from mc_tutorial.report.results import (
-    CORRECT,
-    PARTLY,
-    STATUSES,
-    UNCHECKED,
-    WRONG,
-    Result,
-    Student,
-    all_tasks,
-)
+from mc_tutorial.report.results import CRASH, STATUSES, Result, Student, all_tasks
 
 START = "<!doctype html><!-- mc-tutorial report -->"
 SHARED = 2  # words that fewer students have may be someone's own, and identify them
@@ -26,6 +19,7 @@ class Task(NamedTuple):
     title: str
     counts: Counter[str]
     mistakes: list[tuple[int, str]]  # the commonest first
+    n_crashed: int
 
     @property
     def stuck(self) -> int:
@@ -52,11 +46,13 @@ def _summarise(students: list[Student]) -> list[Task]:
     for name in all_tasks(students):
         results = [student.results.get(name, Result()) for student in students]
         is_shared = sum(name in student.results for student in students) >= SHARED
-        if is_shared or re.fullmatch(r"\w+ \d\d?(\.\d\d?|[a-z])?", name):
+        is_numbered = re.fullmatch(r"\w+ \d\d?(\.\d\d?|[a-z])?", name)
+        if is_shared or is_numbered or name.split()[1] in checks.tasks():
             titles = Counter(result.title for result in results if result.title)
             title = next((text for text, n in titles.most_common(1) if n >= SHARED), "")
             counts = Counter(result.status for result in results)
-            tasks.append(Task(name, title, counts, _common_mistakes(results)))
+            n_crashed = sum(any(map(CRASH.search, result.mistakes)) for result in results)
+            tasks.append(Task(name, title, counts, _common_mistakes(results), n_crashed))
     return tasks
 
 
@@ -64,7 +60,8 @@ def _common_mistakes(results: list[Result]) -> list[tuple[int, str]]:
     """Replies that differ only in their numbers are one mistake."""
     groups = defaultdict(list)
     for result in results:
-        own = {tuple(pieces[::2]): pieces for pieces in map(NUMBER.split, result.mistakes)}
+        replies = (NUMBER.split(reply) for reply in result.mistakes if not CRASH.search(reply))
+        own = {tuple(pieces[::2]): pieces for pieces in replies}
         for words, pieces in own.items():
             groups[words].append(pieces)
     common = [

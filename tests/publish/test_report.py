@@ -43,12 +43,12 @@ def zipped(contents):
 
 @pytest.fixture(params=["folder", "zip"])
 def report(request, tmp_path):
-    def run(contents):
+    def run(contents, student=None):
         given = {"class.zip": zipped(contents)} if request.param == "zip" else contents
         for name, content in given.items():
             (path := tmp_path / "class" / name).parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-        write_report([tmp_path / "class"], tmp_path)
+        write_report([tmp_path / "class"], tmp_path, student)
         with (tmp_path / "report.csv").open(encoding="utf-8-sig", newline="") as stream:
             rows = list(csv.DictReader(stream))
         return BeautifulSoup((tmp_path / "report.html").read_bytes(), "html.parser"), rows
@@ -66,11 +66,22 @@ def report(request, tmp_path):
         ([f"ann_{FIRST}.ipynb", f"{FIRST}_questions (1) ann.ipynb"], ["ann"] * 2),
         (["ann_lee.ipynb", "ann_roy.ipynb"], ["ann_lee", "ann_roy"]),
         ([f"ann/{FIRST}.ipynb", f"ann/Copy of {FIRST}_questions.ipynb"], ["ann"] * 2),
-        (["Zoe\u0308/a.ipynb", "Zoë/b.ipynb"], ["Zoë"] * 2),
+        (["Zoe\u0308/a.ipynb", "Zoë/b.ipynb", "bo/a.ipynb"], ["Zoë", "Zoë", "bo"]),
+        ([f"{name}/STAT_401_2026_week2.ipynb" for name in ("ann", "bo")], ["ann", "bo"]),
+        ([f"{name}/stat_401_2026_week2.zip/a.ipynb" for name in ("ann", "bo")], ["ann", "bo"]),
+        ([f"stat_401_2026_{x}/a.ipynb" for x in "ab"], ["stat_401_2026_a", "stat_401_2026_b"]),
+        ([f"STAT_401_{n}_attempt_2026-01_a.ipynb" for n in (1234, 1235)], ["1234", "1235"]),
+        ([f"W 1_{x}_lee_attempt_2026-01_a.ipynb" for x in "ab"], ["a_lee", "b_lee"]),
+        ([f"39-25 - Ann Lee - Sep {d}, 2026 926 PM/a.ipynb" for d in (4, 5)], ["Ann Lee_39"] * 2),
+        (["anon_a8Xk2_5678_a.ipynb", "anon_a8Xk2_5679_b.ipynb"], ["anon_a8Xk2"] * 2),
+        ([f"ann+ps1+2026-01-0{day} 10:00:00 UTC/a.ipynb" for day in (1, 2)], ["ann"] * 2),
+        ([f"ann_Copy_of_{FIRST}.ipynb", f"ann_{FIRST}-checkpoint.ipynb"], ["ann"] * 2),
+        (["index.html", "all/ann/a.ipynb", "all/bo/a.ipynb"], ["", "ann", "bo"]),
     ],
 )
 def test_whose_notebook(paths, expected):
-    assert owners([("class", *path.split("/")) for path in paths]) == expected
+    found = owners([("class", *path.split("/")) for path in paths])
+    assert [name for name, _ in found] == expected
 
 
 def test_reads_what_the_checks_print(capsys):
@@ -108,7 +119,7 @@ def test_reads_the_released_wording():
 
 
 def test_a_course_site_folder_may_be_given_itself():
-    assert owners([("Ann_12_assignsubmission_file", "mine.ipynb")]) == ["Ann_12"]
+    assert owners([("Ann_12_assignsubmission_file", "mine.ipynb")]) == [("Ann_12", "Moodle")]
 
 
 def test_each_student_counts_once_with_their_furthest_result(report):
@@ -219,3 +230,137 @@ def test_a_question_back_to_the_student_is_read_whole(capsys):
     result = read_results(notebook(capsys.readouterr().out), "")["Problem 1.1"]
     assert result.status == "could not be checked"
     assert result.mistakes == ("Do you mean 88%? Give a number between 0 and 1.",)
+
+
+def ran(source, printed="", error=None):
+    outputs = [{"output_type": "stream", "name": "stdout", "text": printed}]
+    if error:
+        outputs.append({"output_type": "error", "ename": error, "evalue": "Zelda"})
+    cell = {"cell_type": "code", "source": source, "outputs": outputs}
+    return json.dumps({"cells": [cell]}).encode()
+
+
+def statuses(content):
+    return {task: result.status for task, result in read_results(content, "").items()}
+
+
+@pytest.mark.parametrize(
+    ("task", "printed", "status"),
+    [
+        # Release 22ed8ca
+        ("Exercise 2a", "Exercise 2a: correct. It passed all 4 trials.", "correct"),
+        ("Exercise 6a", "Exercise 6A: correct. It passed all 4 trials.", "correct"),
+        (
+            "Exercise 2a",
+            "Exercise 2a: not attempted yet. Replace the `raise` line with your code, and run both "
+            "cells.",
+            "not attempted yet",
+        ),
+        (
+            "Exercise 2a",
+            "Exercise 2a: not right yet.\nYour function returned nothing. Is a `return` missing?",
+            "not right yet",
+        ),
+        # Release 73652cf
+        ("Problem bonus", "Bonus: correct.", "correct"),
+        ("Problem 1.5", "Problem 1.5: worth a second look.\n  A: right.", "not right yet"),
+        ("Explore 2", "Explore 2: right so far.\n  A: right.", "right so far"),
+        (
+            "Problem 1.1",
+            "Problem 1.1: could not be checked yet.\nThat is close. Can you give one more figure?",
+            "could not be checked",
+        ),
+        (
+            "Problem 1.1",
+            "Problem 1.1: could not be checked.\nGive just one answer.",
+            "could not be checked",
+        ),
+        # This release
+        ("Problem bonus", "Problem bonus: correct.\nThe tails are too light.", "correct"),
+    ],
+)
+def test_reads_every_release(task, printed, status):
+    name = task if task.startswith("Explore") else task.split()[1]
+    assert statuses(ran(f'check("{name}", x)', printed + "\n")) == {task: status}
+
+
+def test_the_reason_for_a_right_part_is_no_mistake():
+    printed = "Problem 1.5: not right yet.\n  A: right. It is wider.\n  B: Too high.\n"
+    assert read_results(notebook(printed), "")["Problem 1.5"].mistakes == ("Part “B”: Too high.",)
+
+
+def test_a_cell_that_crashed_counts_as_stuck(report):
+    page, rows = report({f"{k}.ipynb": ran('check("1.1", x)', error="NameError") for k in "ab"})
+    assert {(row["task"], row["result"]) for row in rows} == {
+        ("Problem 1.1", "could not be checked")
+    }
+    assert "Stuck: 2 of the 2" in page.text and "Zelda" not in str(page)
+
+
+def test_a_crash_counts_only_for_checks_that_gave_no_verdict():
+    source = 'check("2a", f)\n# check("2b", g)\ncheck(\n    "Explore 2", x)'
+    found = statuses(ran(source, RIGHT, "NameError"))
+    assert found == {"Exercise 2a": "correct", "Explore 2": "could not be checked"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ran('q.check("2a")', error="NameError"),
+        ran('practice(3).check("wider")', error="TypeError"),
+        ran("mine(1)", "Practice: not right yet.\n" + RIGHT),
+    ],
+)
+def test_practice_is_left_out(content):
+    assert statuses(content) == {}
+
+
+def test_python_errors_are_not_called_one_mistake(report):
+    replies = {k: wrong(f"Your function raised TypeError: {k}") for k in "ab"}
+    page, _ = report({f"{k}.ipynb": notebook(reply) for k, reply in replies.items()})
+    assert not page.select(".mistakes") and "causes may differ: 2." in page.text
+
+
+def test_every_file_is_counted_or_listed(report, capsys):
+    names = ["Ann_1_assignsubmission_file/a.ipynb", "Bo_2_assignsubmission_file/work", "index.html"]
+    _, rows = report(dict.fromkeys(names, notebook(RIGHT)))
+    assert {row["student"] for row in rows} == {"Ann_1", "Bo_2", ""}
+    assert all(any(row["file"].endswith(name) for row in rows) for name in names)
+    printed = capsys.readouterr()
+    assert "Named by Moodle: 2" in printed.out and "a.ipynb' -> 'Ann_1'" in printed.out
+    assert all(name in printed.err for name in names[1:]) and "Warning" not in printed.err
+
+
+def test_a_pattern_names_the_students(report, capsys):
+    names = ["w1/ann_a.ipynb", "w2/ann_b.ipynb", "w2/bo_a.ipynb", "w2/stray.ipynb"]
+    _, rows = report(dict.fromkeys(names, notebook(RIGHT)), r"w\d/(\w+)_")
+    assert [row["student"] for row in rows] == ["", "ann", "bo"]
+    assert "stray.ipynb': --student finds no name" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("pattern", "why"),
+    [
+        ("(", "not a regular"),
+        ("ann", "needs a group"),
+        ("", "needs a group"),
+        ("(x)?", "a name in"),
+    ],
+)
+def test_a_bad_pattern_is_refused(report, pattern, why):
+    with pytest.raises(PublishError, match=why):
+        report({"ann.ipynb": notebook(RIGHT)}, pattern)
+
+
+@pytest.mark.parametrize(
+    ("tasks", "sign"),
+    [
+        ({FIRST: "1a", f"{FIRST} (1)": "1a"}, "has 2 copies"),
+        ({"work": "1a", "work (1)": "1a"}, "count as two"),
+        ({"ann_w1": "1a", "ann_w2": "2a", "bo_w1": "1a", "bo_w2": "2a"}, "more than half"),
+        ({"leeann_123_456_a": "1a", "ann": "1a"}, "more than one rule"),
+    ],
+)
+def test_warns_when_the_students_look_wrong(report, capsys, tasks, sign):
+    report({f"{name}.ipynb": notebook(f"Exercise {n}: correct.") for name, n in tasks.items()})
+    assert sign in capsys.readouterr().err
