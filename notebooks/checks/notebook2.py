@@ -12,10 +12,11 @@ from scipy.special import expit
 from helpers.course.checks.diagnosis import Evidence
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
 from helpers.course.checks.problems import Choice, Formula, Number, Problem
-from helpers.course.checks.reviews import MAX_SIGMAS, Exact, Sampled, Spy, numbers, require_draws
+from helpers.course.checks.reviews import Exact, Sampled, numbers
 from helpers.internal.arguments import Array
 
 from ..examples import normal_logpdf
+from .draws import MAX_SIGMAS, Spy, require_draws
 
 DIVIDES_BY_S = "Your variance divides by S. That will do here, but S - 1 (`ddof=1`) is unbiased."
 
@@ -45,7 +46,9 @@ def review_bound(
     """The spies show which weights were drawn, and from those the result follows exactly."""
     found, sd = numbers(result, "a single number"), math.sqrt(variance)
     # The prior may have draws of its own. If it is never called, the result will show that.
-    w, v = (np.array(list(dict.fromkeys(s))) for s in (likelihood.seen, prior.seen or likelihood.seen))
+    w, v = (
+        np.array(list(dict.fromkeys(s))) for s in (likelihood.seen, prior.seen or likelihood.seen)
+    )
     for term, count in [("likelihood", len(w)), ("prior", len(v))]:
         if count < n:
             where = "only one weight" if count == 1 else f"{count} different weights"

@@ -9,8 +9,10 @@ from scipy import stats
 from helpers.course.checks.diagnosis import Evidence, form
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
 from helpers.course.checks.problems import Formula, Number, Problem
-from helpers.course.checks.reviews import FALSE_ALARM, Exact, Sampled, numbers, pair, require_draws
+from helpers.course.checks.reviews import Exact, Sampled, numbers, pair
 from helpers.rejection import accepts
+
+from .draws import FALSE_ALARM, require_draws
 
 
 def review_tail(result: Any, t: float, n_proposals: int, rng: Any) -> None:

@@ -10,10 +10,11 @@ from scipy.special import expit, log_softmax, softmax
 from helpers.course.checks.diagnosis import Evidence
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
 from helpers.course.checks.problems import Choice, Number, Problem
-from helpers.course.checks.reviews import Exact, Sampled, follows, numbers, pair, require_draws
+from helpers.course.checks.reviews import Exact, Sampled, numbers, pair
 from helpers.internal.arguments import Array
 
 from ..examples import normal_logpdf
+from .draws import follows, require_draws
 from .proposals import Invented
 
 UNDERFLOW = (

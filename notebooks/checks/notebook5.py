@@ -9,10 +9,11 @@ from scipy.special import expit, log_expit
 from helpers.course.checks.diagnosis import Evidence
 from helpers.course.checks.marking import RNG, Case, Exercise
 from helpers.course.checks.problems import Choice, Formula, Number, Problem, Selection
-from helpers.course.checks.reviews import Exact, Sampled, Spy, numbers
+from helpers.course.checks.reviews import Exact, Sampled, numbers
 from helpers.internal.arguments import Array
 
 from ..examples import Bioassay
+from .draws import Spy
 from .walks import review_walk
 
 

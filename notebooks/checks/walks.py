@@ -11,8 +11,10 @@ from scipy import stats
 from helpers.course import figures
 from helpers.course.checks.diagnosis import Evidence, form
 from helpers.course.checks.marking import Wrong
-from helpers.course.checks.reviews import MAX_SIGMAS, Spy, follows, numbers
+from helpers.course.checks.reviews import numbers
 from helpers.internal.arguments import Array
+
+from .draws import MAX_SIGMAS, Spy, follows
 
 RECORD = "What should be recorded when a proposal is rejected?"
 
@@ -65,7 +67,9 @@ def review_walk(
         is_early = chain[0] == start and np.diff(chain).all()
         remark = "It records the start, though, where the task asks for the state after each step."
         return Evidence(0, [0], remark=remark * bool(is_early))
-    nudge = _from_proposals(chain, target, start, step_size) if begins_well and np.ptp(chain) else ""
+    nudge = (
+        _from_proposals(chain, target, start, step_size) if begins_well and np.ptp(chain) else ""
+    )
     raise Wrong(
         nudge or _from_states(chain, log_p, begins_well),
         "a chain that obeys the acceptance rule",

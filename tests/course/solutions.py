@@ -78,6 +78,7 @@ CORRECT = {
     "4d": lambda w, x, lik, _: np.average(
         expit(w @ x), weights=shifted_weights([lik(v) for v in w])
     ),
+    "4e": lambda t: stats.halfcauchy(t, 0.2),
     "5a": walk,
     "5b": lambda c: (
         sum(not np.array_equal(c[i], c[i - 1]) for i in range(1, len(c))) / (len(c) - 1)

@@ -53,7 +53,7 @@ def test_the_stub_is_not_attempted_and_right_answers_pass(exercise, in_notebooks
     stub, worked = in_notebooks[exercise]
     for function in (stub, worked, CORRECT.get(exercise, worked)):
         check(exercise, function)
-    verdicts = [line.split(".")[0] for line in capsys.readouterr().out.splitlines()]
+    verdicts = re.findall(r"^Exercise [^.]*", capsys.readouterr().out, re.MULTILINE)
     assert verdicts == [
         f"Exercise {exercise}: {v}" for v in ("not attempted yet", "correct", "correct")
     ]

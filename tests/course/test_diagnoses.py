@@ -2,7 +2,10 @@
 
 import itertools
 import math
+import signal
+import sys
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -12,6 +15,7 @@ from helpers.course import check
 from helpers.course.checks import EXERCISES, running
 from helpers.course.checks.marking import Case, mark
 from helpers.course.checks.reviews import Exact
+from helpers.errorbars import Estimate
 from tests.course.solutions import CORRECT, walk
 
 
@@ -201,3 +205,103 @@ def test_a_lecturers_exercise_may_have_any_inputs(solution, case):
     entry = Exact(solution, mistakes={}, cases=[case])
     assert mark(entry, solution).passed
     assert not mark(entry, lambda *inputs: solution(*inputs) + 1).passed
+
+
+def test_a_symptom_can_be_seen_in_the_case_shown():
+    def logged_twice(peak, h):
+        return peak + len(h) / 2 * np.log(2 * np.pi) - np.log(np.linalg.slogdet(h)[1]) / 2
+
+    message = said("1c", logged_twice)
+    assert "holds NaN" in message
+    assert "returned: nan" in message
+    message = said("1b", lambda a, b: np.resize(a - b, 3))
+    assert "shape (3,), where an array of shape (2,)" in message
+    assert "log_likelihoods=[-3.5, -0.5]" in message
+
+
+@pytest.mark.parametrize(
+    ("helper", "posterior", "is_blamed"),
+    [
+        ("np.log(np.exp(a - a.max()).sum())", "a + b - log_sum_exp(a + b)", True),
+        ("np.log(np.exp(a).sum())", "normalise(a + b)", True),
+        ("a.nothing", "normalise(a + b)", True),
+        ("own_logsumexp(a)", "normalise(a)", False),
+        ("special.logsumexp(a)", "normalise(a)", False),
+        ("a.max()", "a + b", False),
+    ],
+)
+def test_a_wrong_earlier_answer_is_pointed_to(helper, posterior, is_blamed, capsys):
+    names = {"np": np, "special": special, "own_logsumexp": own_logsumexp}
+    exec(f"log_sum_exp = lambda a: {helper}\nnormalise = lambda a: a - log_sum_exp(a)", names)
+    check("1b", eval(f"lambda a, b: {posterior}", names))
+    assert ("finish Exercise 1a" in capsys.readouterr().out) == is_blamed
+
+
+@pytest.mark.parametrize(
+    ("fit", "words"),
+    [
+        (lambda f, g, w, v: np.mean(f(w) + g(w.mean())), "prior was evaluated at only one"),
+        (lambda f, g, w, v: np.mean(f(w) + g(w[0])), "prior was evaluated at only one"),
+        (lambda f, g, w, v: np.mean(f(w) + g(w)[0]), "not right yet"),
+        (lambda f, g, w, v: np.median(f(w) + g(w)), "median"),
+        (lambda f, g, w, v: np.mean(f(w)) + np.median(g(w)), "median"),
+        (lambda f, g, w, v: np.mean(f(w) + g(v)), "correct"),
+    ],
+)
+@pytest.mark.parametrize("is_sampled", [False, True])
+def test_near_misses_of_the_bound_fail_but_fresh_draws_pass(fit, words, is_sampled):
+    def bound(f, g, mean, variance, n, rng):
+        q = stats.norm(mean, variance**0.5)
+        w, v, fresh = q.rvs((3, n), rng)
+        entropy = -q.logpdf(fresh).mean() if is_sampled and words != "median" else q.entropy()
+        return fit(f, g, w, v) + entropy
+
+    assert words in said("2d", bound)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "function", "words", "not_said"),
+    [
+        ("3b", lambda p, q, c, u: np.log(u) < q + c - p, "Everything is accepted", "logs"),
+        ("3b", lambda p, q, c, u: np.log(u) < q - p - c, "upside down", "logs"),
+        ("3b", lambda p, q, c, u: np.log(u) < p - q - c + 0.1, "differs:  first at [", "logs"),
+        ("5a", walk_with(lambda u, new, old: False), "Every state is the same", "`step_size`"),
+        ("5a", lambda f, x, n, *_: np.full(n, x), "Every state is the same", "ignores"),
+        ("5a", lambda f, x, *_: f - f(x), "'function' and 'float'", "Spy"),
+        ("5a", lambda f, x, *_: f[x], "'function' object", "Spy"),
+        ("5a", lambda f, x, *_: f(x, x), "log_target() takes 1 ", "Spy"),
+        ("5b", lambda c: np.mean(~np.isclose(c[1:], c[:-1])), "4, 4.000000001]", "not what"),
+        ("5c", lambda c: Estimate(*CORRECT["5c"](c)), "`.value` and `.std_err`", "a Estimate"),
+    ],
+)
+def test_only_what_was_seen_is_said_and_in_the_students_words(exercise, function, words, not_said):
+    message = said(exercise, function)
+    assert words in message
+    assert not_said not in message.splitlines()[1]
+
+
+@pytest.mark.parametrize("handler", [signal.default_int_handler, signal.SIG_IGN, signal.SIG_DFL])
+def test_a_loop_that_swallows_errors_is_stopped_whatever_the_kernel_does(handler, monkeypatch):
+    def stubborn(a):
+        for _ in range(300):  # endless enough, and a failure does not hang the tests
+            try:  # noqa: SIM105
+                time.sleep(0.01)
+            except:  # noqa: E722
+                pass
+
+    monkeypatch.setattr(running, "TIME_LIMIT", 0.05)
+    usual, tracer = signal.signal(signal.SIGINT, handler), sys.gettrace()
+    try:
+        assert "Does every loop come to an end?" in said("1a", stubborn)
+        assert (signal.getsignal(signal.SIGINT), sys.gettrace()) == (handler, tracer)
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def test_the_students_own_stop_button_still_works():
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            said("1a", lambda a: signal.raise_signal(signal.SIGINT))
+    finally:
+        signal.signal(signal.SIGINT, usual)

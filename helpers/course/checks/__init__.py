@@ -26,8 +26,7 @@ def check(exercise: str, function: Any = ...) -> None:
     if isinstance(task := known[name], Problem):
         print(labelled("Problem", name, task.mark(function).message))
         return
-    stubs = {entry.stub: other for other, entry in known.items() if isinstance(entry, Exercise)}
-    verdict = mark(task, function, stubs=stubs)
+    verdict = mark(task, function, others=known)
     print(labelled("Exercise", name, verdict.message))
     if verdict.picture:
         verdict.picture()

@@ -81,34 +81,39 @@ def explain(cases: Sequence[Evidence]) -> tuple[str, str]:
     return "", next(_symptoms(cases), "")
 
 
+def clearest(cases: Sequence[Evidence]) -> Evidence:
+    """The case to show, of which symptoms speak: a wrong one, misshapen or with NaN if any is."""
+    return min(
+        cases,
+        key=lambda case: (
+            case.is_right,
+            np.shape(case.found) == np.shape(case.values[0]),
+            not np.isnan(case.found).any(),
+        ),
+    )
+
+
 def _symptoms(cases: Sequence[Evidence]) -> Iterator[str]:
     """What can be said of the results, the most telling first."""
-    subject = cases[0].subject
-    for case in cases:
-        if (shape := np.shape(case.found)) != np.shape(case.values[0]):
-            yield f"{subject} is {form(shape)}, where {form(np.shape(case.values[0]))} is wanted."
+    subject, on_show = cases[0].subject, clearest(cases)
+    if (shape := np.shape(on_show.found)) != np.shape(on_show.values[0]):
+        yield f"{subject} is {form(shape)}, where {form(np.shape(on_show.values[0]))} is wanted."
     part: Any = ...
     if isinstance(cases[0].values[0], tuple):
         if any(all(matches(c.found[::-1], c.values[k]) for c in cases) for k in _each(cases)):
             yield "The two results are right, but in the wrong order."
-        first_is_right, second_is_right = (_is_part_right(cases, part) for part in (0, 1))
-        if first_is_right:
-            subject, part = "The first result is right, but the second", 1
-        else:
-            subject = (
-                "The second result is right, but the first"
-                if second_is_right
-                else "The first result"
-            )
-            part = 0
+        part = int(_is_part_right([on_show], 0))
+        wrong, other = ("second", "first") if part else ("first", "second")
+        subject = f"The {wrong} result"
+        if _is_part_right(cases, 1 - part):
+            subject = f"The {other} result is right, but the {wrong}"
     found = [np.asarray(case.found)[part] for case in cases]
     truths = [[np.asarray(case.values[k], float)[part] for case in cases] for k in _each(cases)]
     for truth in truths:
         yield from (f"{subject} {relation}" for relation in _relations(found, truth, cases))
-    if np.isnan(_joined(found)).any():
+    if np.isnan(np.asarray(on_show.found)[part]).any():
         yield f"{subject} holds NaN, as from 0/0, inf/inf or the log of a negative number."
     yield from _wrong_terms(cases)
-    on_show = next((case for case in cases if not case.is_right), cases[0])
     yield from (fact for fact, holds in on_show.symptoms.items() if holds)
     yield from (f"{subject} {trend}" for trend in _trends(_joined(found), _joined(truths[0])))
     if n_right := sum(case.is_right for case in cases):

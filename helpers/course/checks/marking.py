@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from helpers.course.checks import running
-from helpers.course.checks.diagnosis import Evidence, explain, same
+from helpers.course.checks.diagnosis import Evidence, clearest, explain, matches, same
 from helpers.course.checks.running import (
     RNG,
     Call,
     call,
     library_names,
+    names_used,
     notebook_data,
     own_frames,
     quiet,
@@ -74,8 +75,21 @@ class Trial:
 
 
 def mark(
-    exercise: Exercise, function: Callable, seed: int = 0, stubs: Mapping[str, str] | None = None
+    exercise: Exercise, function: Callable, seed: int = 0, others: Mapping[str, Any] | None = None
 ) -> Verdict:
+    """If the function fails, and calls a wrong answer to one of the `others`, that comes first."""
+    verdict, used = _mark(exercise, function, seed), names_used(function)
+    for name, other in ({} if verdict.passed else others or {}).items():
+        helper = used.get(getattr(other, "stub", ""))
+        if other is not exercise and callable(helper):
+            is_borrowed = library_names(helper).intersection(other.ready_made)  # so its values hold
+            if not is_borrowed and not _mark(other, helper, seed).passed:
+                advice = f"which does not pass its own check yet: finish Exercise {name} first."
+                return Verdict(False, f"{UNCHECKED}. It calls `{other.stub}`, {advice}")
+    return verdict
+
+
+def _mark(exercise: Exercise, function: Callable, seed: int) -> Verdict:
     if not callable(function):
         return Verdict(
             False,
@@ -87,7 +101,7 @@ def mark(
     with quiet():
         for index, case in enumerate(exercise.cases):
             trial = Trial(case, call(function, list(case.inputs.values()), [seed, index]))
-            if obstacle := _obstacle(trial, trials, function, stubs or {}):
+            if obstacle := _obstacle(trial, trials, function):
                 return Verdict(False, obstacle + _printed(trial))
             _review(exercise, trial)
             trials.append(trial)
@@ -99,13 +113,10 @@ def mark(
         return _success(exercise, function, trials)
 
 
-def _obstacle(trial: Trial, earlier: list[Trial], function: Callable, stubs: Any) -> str | None:
+def _obstacle(trial: Trial, earlier: list[Trial], function: Callable) -> str | None:
     """Why the function cannot be judged yet, if it cannot."""
     error = trial.call.error
     if isinstance(error, NotImplementedError):
-        names = [frame.name for frame in own_frames(error, function)]
-        if len(names) > 1 and names[-1] in stubs:
-            return f"{UNCHECKED}. It calls `{names[-1]}`: finish Exercise {stubs[names[-1]]}."
         return f"{BLANK}. Replace the `raise` line with your code, and run both cells."
     if type(error) is NameError:
         return _report(
@@ -135,7 +146,10 @@ def _size(case: Case) -> int:
 
 def _review(exercise: Exercise, trial: Trial) -> None:
     if error := trial.call.error:
-        trial.wrong = Wrong(f"Your function raised {type(error).__name__}: {error!s:.200}")
+        text = f"{type(error).__name__}: {error!s:.200}"
+        for name, given in zip(trial.case.inputs, trial.call.arguments, strict=True):
+            text = text.replace(f": {getattr(given, '__qualname__', name)}(", f": {name}(")
+        trial.wrong = Wrong(f"Your function raised {text}")
     elif trial.call.result is None:
         trial.wrong = Wrong("Your function returned nothing. Is a `return` missing?")
     else:
@@ -150,9 +164,12 @@ def _review(exercise: Exercise, trial: Trial) -> None:
 def _failure(function: Callable, trials: list[Trial], ignored: str) -> Verdict:
     ordinary = [trial for trial in trials if not trial.case.if_failed]
     judged = ordinary if any(trial.wrong for trial in ordinary) else trials
-    first, wrong = next((trial, trial.wrong) for trial in judged if trial.wrong)
     evidence = [trial.evidence for trial in judged if trial.evidence]
-    named, symptom = explain(evidence) if len(evidence) == len(judged) else ("", "")
+    failed, named, symptom = [(t, t.wrong) for t in judged if t.wrong], "", ""
+    if len(evidence) == len(judged):
+        named, symptom = explain(evidence)
+        failed = failed if named else [f for f in failed if f[0].evidence is clearest(evidence)]
+    first, wrong = failed[0]
 
     if first.case.if_failed:
         nudge = named or ignored or f"{first.case.if_failed}\n{wrong.nudge}".strip()
@@ -174,13 +191,24 @@ def _failure(function: Callable, trials: list[Trial], ignored: str) -> Verdict:
         if error
         else ", ".join(filter(None, [shown(first.call.result), wrong.found])),
         expected=None if wrong.expected is None else shown(wrong.expected, quote=False),
+        differs=_hidden_difference(first),
     )
     return Verdict(False, message + _printed(first), wrong.picture)
 
 
+def _hidden_difference(trial: Trial) -> str | None:
+    """The first wrong entry of a result that is too long to be shown whole."""
+    seen = trial.evidence
+    if seen and np.size(seen.found) > 12 and np.shape(seen.found) == np.shape(seen.expected):
+        for at in np.ndindex(seen.found.shape):
+            if not matches(found := seen.found[at], right := np.asarray(seen.expected)[at]):
+                return f"first at {list(at)}, with {found:.7g} in place of {right:.7g}"
+    return None
+
+
 def _ignored(exercise: Exercise, function: Callable, trials: list[Trial], seed: int) -> str:
     """Change one input at a time, and see whether the result does."""
-    # A result that is empty, or all 0, 1 or NaN, ignores its inputs for some other reason.
+    # A result that is empty, 0, 1, NaN or one value repeated ignores its inputs for another reason.
     if not trials or trials[-1].call.error or _is_trivial(trials[-1].call.result):
         return ""
     names = []
@@ -210,7 +238,9 @@ def _ignored(exercise: Exercise, function: Callable, trials: list[Trial], seed: 
 def _is_trivial(result: Any) -> bool:
     with suppress(TypeError, ValueError):
         values = np.unique(np.asarray(result, dtype=float).round(9))
-        return len(values) < 2 and not (set(values[np.isfinite(values)]) - {0, 1})
+        return len(values) < 2 and (
+            np.size(result) > 1 or set(values[np.isfinite(values)]) <= {0, 1}
+        )
     return False
 
 
@@ -284,6 +314,10 @@ def shown(value: Any, quote: bool = True) -> str:
         return f"{value!r:.80}"
     if array.dtype.kind not in "biuf":
         return f"{value!r:.80}"
-    formatter: Any = {"float_kind": "{:.7g}".format}
+    values = np.unique(array[np.isfinite(array)] if array.size <= 12 else [])
+    digits = next(
+        (d for d in range(7, 17) if len({f"{v:.{d}g}" for v in values}) == len(values)), 17
+    )
+    formatter: Any = {"float_kind": lambda v: f"{v:.{digits}g}"}  # unequal numbers look unequal
     text = np.array2string(array, separator=", ", threshold=12, edgeitems=2, formatter=formatter)
     return " ".join(text.split()) + (f" (shape {array.shape})" if array.size > 12 else "")

@@ -1,21 +1,14 @@
 """The two kinds of exercise: one whose result is exact, and one whose result is random."""
 
 import itertools
-import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy import stats
 
-from helpers.course import figures
 from helpers.course.checks.diagnosis import Evidence, form, matches
 from helpers.course.checks.marking import Case, Exercise, Wrong
 from helpers.internal.arguments import Array, as_floats
-
-# A right answer trips one statistical test about this often, and a check makes under 40 of them.
-FALSE_ALARM = 1e-7
-MAX_SIGMAS = 6
 
 MISREADINGS: dict[str, Callable[[Any], Any]] = {
     "-{0} in place of `{0}`. Check its sign.": np.negative,
@@ -103,26 +96,17 @@ class Sampled(Exercise):
         return self.judge(result, *arguments)
 
 
-class Spy:
-    """A function that remembers, in order, every number that it was given."""
-
-    def __init__(self, function: Callable) -> None:
-        self.function, self.__doc__ = function, function.__doc__
-        self.seen: list[float] = []
-
-    def __call__(self, x: Any) -> Any:
-        self.seen += [x] if isinstance(x, float) else np.ravel(x).tolist()
-        return self.function(x)
-
-
 def numbers(result: Any, expected: str, shape: tuple[int, ...] | None = None) -> Array:
     """The result as an array of floats, which must have this shape if one is given."""
     try:
         array = as_floats(result, "result")
     except ValueError:
-        is_mixed = isinstance(result, tuple | list)
-        what = "parts of different shapes or kinds" if is_mixed else f"a {type(result).__name__}"
-        raise Wrong(f"It returned {what}, and not plain numbers.", expected=expected) from None
+        is_mixed, kind = isinstance(result, tuple | list), type(result).__name__
+        what = "parts of different shapes or kinds" if is_mixed else f"an object of type {kind}"
+        tip = " Yours are inside it, as `.value` and `.std_err`." * hasattr(result, "std_err")
+        raise Wrong(
+            f"It returned {what}. The task asks for plain numbers.{tip}", expected
+        ) from None
     if shape is not None and array.shape != shape:
         raise Wrong(f"It gave {form(array.shape)}, where {form(shape)} is wanted.", expected)
     return array
@@ -132,43 +116,3 @@ def pair(result: Any, expected: str) -> tuple[Any, Any]:
     if not (isinstance(result, tuple | list) or np.shape(result)[:1] == (2,)) or len(result) != 2:
         raise Wrong("Two things should come back, separated by a comma.", expected)
     return result[0], result[1]
-
-
-def follows(samples: Array, cdf: Callable[[Array], Array]) -> bool:
-    """Whether independent samples could come from this distribution (the DKW inequality)."""
-    n = len(samples)
-    if n == 0:
-        return True
-    gap = np.abs(cdf(np.sort(samples)) - (np.arange(n) + 0.5) / n).max()
-    return bool(gap <= math.sqrt(math.log(2 / FALSE_ALARM) / (2 * n)))
-
-
-def require_draws(x: Array, right: Any, mistakes: Mapping[str, Any], name: str) -> None:
-    """Raise Wrong, with a histogram, unless x follows the distribution `right`.
-
-    `mistakes` maps nudges to other distributions. A few draws fit too many to name one.
-    """
-    low, high = right.support()
-    if follows(x, right.cdf) and not (x < low).any() and len(np.unique(x)) > 0.9 * len(x) - 1:
-        return
-    expected = f"{name} with mean {right.mean():.3g} and standard deviation {right.std():.2g}"
-    if not np.isfinite(x).all():
-        raise Wrong(f"Some of the {name} are NaN or infinite.", expected)
-    is_enough = len(x) > 200
-    fits = [k for k, q in mistakes.items() if is_enough and stats.kstest(x, q.cdf).pvalue > 1e-3]
-    if np.ptp(x) == 0:
-        nudge = f"All the {name} are the same number. Do you draw a new one for each?"
-    elif len(fits) == 1:
-        nudge = fits[0]
-    elif (x < low).any():
-        nudge = f"Some of the {name} are below {low:g}, where their density should be zero."
-    elif follows(x, right.cdf):
-        nudge = f"Many of the {name} are repeats of each other. Each should be a fresh draw."
-    elif follows(x - x.mean() + right.mean(), right.cdf):
-        nudge = (
-            f"The {name} have the right shape, but are shifted by {x.mean() - right.mean():.2g}."
-        )
-    else:
-        nudge = f"The {name} have the wrong distribution, with the spread or shape in the picture."
-    found = f"{name} with mean {x.mean():.3g} and standard deviation {x.std():.2g}"
-    raise Wrong(nudge, expected, found, lambda: figures.samples_and_density(x, right))

@@ -4,6 +4,8 @@ import _thread
 import copy
 import inspect
 import io
+import signal
+import sys
 import threading
 import traceback
 import warnings
@@ -42,8 +44,8 @@ def call(function: Callable, inputs: Sequence[Any], seed: Any = 0) -> Call:
     made = Call([rng if value is RNG else copy.deepcopy(value) for value in inputs])
     try:
         # The verdict explains an overflow better than a warning does.
-        with redirect_stdout(output), redirect_stderr(output), quiet(), _time_limit():
-            made.result = function(*made.arguments)
+        with redirect_stdout(output), redirect_stderr(output), quiet():
+            made.result = _in_time(function, made.arguments)
     except (Exception, SystemExit) as error:
         made.error = error
     made.printed, made.seconds = output.getvalue(), perf_counter() - start
@@ -56,27 +58,46 @@ def quiet() -> Iterator[None]:
         yield
 
 
-@contextmanager
-def _time_limit() -> Iterator[None]:
+def _in_time(function: Callable, arguments: list[Any]) -> Any:
     """Interrupt an endless loop, as the student's own stop button would. Works on Windows too."""
+    usual, tracer, caller = signal.getsignal(signal.SIGINT), sys.gettrace(), sys._getframe()
+    if threading.current_thread() is not threading.main_thread() or usual is None:
+        return function(*arguments)
     expired = threading.Event()
 
     def interrupt() -> None:
         expired.set()
         _thread.interrupt_main()
 
+    def again(frame: Any, event: str, _: Any) -> Any:
+        if event == "line":  # if that is a bare `except:`, its own `try` no longer guards it
+            raise KeyboardInterrupt
+        return again
+
+    def stop(number: int, frame: Any) -> None:
+        if not expired.is_set():
+            return usual(number, frame) if callable(usual) else None
+        stack = [f for f, _ in traceback.walk_stack(frame)]
+        if inside := stack[: stack.index(caller)]:
+            for f in inside:
+                f.f_trace = again if f.f_globals is inside[-1].f_globals else None
+            sys.settrace(lambda *_: None)
+            raise KeyboardInterrupt
+
     timer = threading.Timer(TIME_LIMIT, interrupt)
-    if threading.current_thread() is threading.main_thread():
+    signal.signal(signal.SIGINT, stop)  # the kernel may be ignoring it
+    try:
         with suppress(RuntimeError):  # where threads cannot be started, there is no limit
             timer.start()
-    try:
-        yield
+        return function(*arguments)
     except KeyboardInterrupt:
         if expired.is_set():
+            sys.settrace(tracer)
             raise TimeoutError from None
         raise
     finally:
         timer.cancel()
+        signal.signal(signal.SIGINT, usual)
 
 
 def own_frames(error: BaseException, function: Callable) -> traceback.StackSummary:
@@ -86,21 +107,26 @@ def own_frames(error: BaseException, function: Callable) -> traceback.StackSumma
     return traceback.StackSummary.extract(f for f in frames if f[0].f_globals is namespace)
 
 
-def library_names(function: Any) -> set[str]:
-    """The names that a function uses and the student did not define, through their helpers too."""
-    if not inspect.isfunction(function):
-        return {getattr(function, "__name__", "")}
-    names, codes, namespace = set(), [function.__code__], function.__globals__
-    if not namespace.get("__name__", "").startswith(("scipy", "numpy")):
+def names_used(function: Any) -> dict[str, Any]:
+    """The names that a function uses, through the student's helpers too, and what each holds."""
+    found: dict[str, Any] = {}
+    namespace = function.__globals__ if inspect.isfunction(function) else {}
+    if namespace and not namespace.get("__name__", "").startswith(("scipy", "numpy")):
+        codes = [function.__code__]
         for code in codes:
             codes += filter(inspect.iscode, code.co_consts)
-            for name in code.co_names:
-                value: Any = namespace.get(name)
-                if getattr(value, "__globals__", None) is not namespace:
-                    names.add(getattr(value, "__name__", name))  # the name before any `as`
-                elif value.__code__ not in codes:
-                    codes.append(value.__code__)
-    return names or {function.__name__}
+            for name in set(code.co_names) - set(found):
+                found[name] = namespace.get(name)
+                if getattr(found[name], "__globals__", None) is namespace:
+                    codes.append(found[name].__code__)
+    return found
+
+
+def library_names(function: Any) -> set[str]:
+    """Those that the student did not define, as they were called before any `as`."""
+    own, used = getattr(function, "__globals__", {}), names_used(function).items()
+    names = {getattr(v, "__name__", k) for k, v in used if getattr(v, "__globals__", 0) is not own}
+    return names or {getattr(function, "__name__", "")}
 
 
 def notebook_data(function: Any, arguments: Container[str]) -> list[str]:
