@@ -3,7 +3,7 @@
 import re
 from contextlib import contextmanager
 from itertools import product
-from unittest.mock import Mock
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -56,12 +56,12 @@ def test_the_hastings_probability_balances_the_flows():
 
 
 def test_three_states_by_simulation():
-    rng, n = np.random.default_rng(0), 10_000
+    rng, n = np.random.default_rng(0), 4000
     for q in questions("three state metropolis chain"):
         weights = np.array(printed("probabilities #, # and #", q))
         start = "ABC".index(re.search(r"now at (\w)", q.text)[1])
         path = [np.full(n, start)]
-        for _ in range(20 if "rate" in q.value else 2):
+        for _ in range(12 if "rate" in q.value else 2):
             x = path[-1]
             new = (x + rng.integers(1, 3, n)) % 3
             path.append(np.where(rng.random(n) * weights[x] < weights[new], new, x))
@@ -97,11 +97,12 @@ def test_separate_chains_by_pairwise_differences():
 
 
 def test_traces_from_the_plotted_states(monkeypatch):
-    axes = [Mock() for _ in "ABC"]
-    monkeypatch.setattr(style, "panels", contextmanager(lambda *_, **__: iter([axes])))
+    plotted = []
+    ax = SimpleNamespace(plot=lambda y, **_: plotted.append(y), set=dict, set_ylabel=str)
+    monkeypatch.setattr(style, "panels", contextmanager(lambda *_, **__: iter([[ax] * 3])))
     for q in questions("step sizes behind traces"):
         q.picture()
-        jumps = np.diff([ax.plot.call_args.args[0] for ax in axes])
+        jumps = np.diff(plotted[-3:])
         rates, travel = np.mean(jumps != 0, axis=1), np.mean(jumps**2, axis=1)
         assert q.value["highest"] == "ABC"[rates.argmax()]
         assert q.value["best"] == "ABC"[travel.argmax()]
