@@ -231,7 +231,7 @@ def when_the_weights_have_finite_variance(rng: Generator) -> Question | None:
 
 @kind(4, "Look at the weights", marks=5)
 def proposal_behind_a_weight_curve(rng: Generator) -> Question:
-    shift, x0 = int(rng.integers(3, 8)) / 10, int(rng.choice([-1, 1]) * rng.integers(8, 21)) / 10
+    shift, x0 = int(rng.integers(5, 9)) / 10, int(rng.choice([-1, 1]) * rng.integers(8, 21)) / 10
     widths = int(rng.integers(55, 76)) / 100, int(rng.integers(14, 21)) / 10
     pairs = [(side * shift, width) for side in (-1, 1) for width in widths]
     options = {name: pairs[k] for name, k in zip("ABCD", rng.permutation(4), strict=True)}
@@ -246,7 +246,7 @@ def proposal_behind_a_weight_curve(rng: Generator) -> Question:
         with style.panels("A curve of the log weight against x.", height=2.2) as axes:
             axes.plot(x, np.log(weight_at(x)), color="black")
             axes.axvline(0, **style.REFERENCE)
-            axes.set(xlabel="x", ylabel="log weight (higher is heavier)", yticks=[])
+            axes.set(xlabel="x", ylabel="log weight", yticks=[])
 
     replies = {
         name: "That proposal has the wrong width. Where its tails are too light, what do the "
