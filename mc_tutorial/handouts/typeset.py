@@ -51,6 +51,9 @@ def _polish_mathml(page: str) -> str:
 
 
 def _polished(mathml: str) -> str:
+    # Chromium stretches a \big bracket only within a row, and not as the base of a script.
+    big = r"(<msu[bp]\w*>)(<mo [^>]*minsize[^>]*>[^<]*</mo>)"
+    mathml = re.sub(big, r"\1<mrow>\2<mi></mi></mrow>", mathml)
     math = ElementTree.fromstring(re.sub(r' xmlns="[^"]*"|[\x00-\x08\x0b-\x1f]', "", mathml))
     tex = math.findtext(".//annotation", "")
     bold_is_upright = not re.search(r"\\(boldsymbol|bm|pmb)\b", tex)  # pandoc slants \mathbf too
@@ -60,9 +63,6 @@ def _polished(mathml: str) -> str:
             _mend_accent(element)
         elif element.tag in ("mrow", "mtd", "msqrt", "mstyle", "menclose"):
             _space_functions(element)
-        elif element.tag in SCRIPTED and (size := element[0].attrib.pop("minsize", None)):
-            # A script is placed before its \big bracket is stretched, so enlarge that instead.
-            element[0].attrib |= {"stretchy": "false", "mathsize": size}
         elif element.get("form") in ("prefix", "postfix"):
             element.attrib |= {"lspace": "0", "rspace": "0"}
         elif element.tag == "mo" and text == "*":

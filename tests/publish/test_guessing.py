@@ -85,7 +85,7 @@ def test_outputs_are_shown_as_in_jupyterlab(handout):
 def test_a_script_sits_on_a_big_bracket():
     bracket = '<mo minsize="120%" maxsize="120%" stretchy="true" form="postfix">)</mo>'
     polished = typeset._polish_mathml(f"<math><msup>{bracket}<mn>2</mn></msup></math>")
-    assert 'mathsize="120%"' in polished and 'stretchy="false"' in polished
+    assert "<msup><mrow><mo " in polished and "</mrow><mn>2" in polished
 
 
 def test_a_webp_image_where_the_system_does_not_know_the_type(handout, tmp_path, monkeypatch):
@@ -108,8 +108,8 @@ def test_an_open_file_changes_nothing(tmp_path, monkeypatch):
         return replace(file, destination)
 
     files = [tmp_path / "a.pdf", tmp_path / "all.pdf"]
-    build._put_in_place(dict.fromkeys(files, b"old"), tmp_path)
+    build.put_in_place(dict.fromkeys(files, b"old"), tmp_path)
     monkeypatch.setattr(Path, "replace", as_on_windows)
     with pytest.raises(PublishError, match="all.pdf is open"):
-        build._put_in_place(dict.fromkeys(files, b"new"), tmp_path)
+        build.put_in_place(dict.fromkeys(files, b"new"), tmp_path)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old", b"old"]
