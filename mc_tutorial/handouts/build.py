@@ -47,14 +47,14 @@ def build_handouts(
     count = f"{len(warnings) or 'no'} warning{'' if len(warnings) == 1 else 's'}"
     if strict and warnings:
         raise PublishError(f"{count}, so with --strict nothing was written.")
-    _put_in_place(files, out)
+    put_in_place(files, out)
     for edition in editions if address else []:
         print(f"Once posted, {address}/{edition}/{ZIP} must open without a login.")
     folders = " and ".join(str(out / edition) for edition in editions)
     print(f"Wrote {len(files)} files to {folders}, with {count}.")
 
 
-def _put_in_place(files: dict[Path, bytes], out: Path) -> None:
+def put_in_place(files: dict[Path, bytes], out: Path) -> None:
     for destination in files:
         destination.parent.mkdir(parents=True, exist_ok=True)
         try:  # Windows will not move an open file, even onto itself
