@@ -166,6 +166,8 @@ PROBLEMS = {
                 -0.1770: "That is a log to base 10. In this course, log is the natural log.",
                 -2.4076: "That is for model 3. Which activation is model 1's?",
                 -1.4076: "That is for model 2. Which activation is model 1's?",
+                -999.592: "That is the log of the denominator. What is it subtracted from?",
+                0.4076: "A probability is below 1. What sign has its log?",
                 -1000: "A shift is left in your answer. Did you shift top and bottom alike?",
                 -0.3133: "That leaves out model 3. The denominator adds up all the models.",
                 -1.0996: "You have normalised the activations themselves. What are they logs of?",

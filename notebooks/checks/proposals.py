@@ -14,6 +14,7 @@ from ..examples import Tail
 EXPECTED = "a frozen, continuous distribution, in the form stats.NAME(loc=..., scale=...)"
 OFFSETS = np.geomspace(1e-10, 1e4, 14_001)  # from the boundary: dense there, yet reaching far
 RARE = 1e-4  # a run of ordinary length hardly sees what happens less often than this
+NO_MASS = 2.5  # this far past the boundary, the target has under a ten-millionth of its mass left
 
 
 class Score(NamedTuple):
@@ -99,14 +100,14 @@ def vanishes_at(q: Any, x: float) -> bool:
     return bool(further - near > 0.999 * np.log(10) or (near == -np.inf and x == q.support()[0]))
 
 
-def score(q: Any, tail: Tail) -> Score:
+def score(q: Any, tail: Tail, reach: float = np.inf) -> Score:
     """S times the estimate's variance tends to the integral of (x - mean)² p² / q."""
     x = tail.t + OFFSETS
     log_q = np.nan_to_num(q.logpdf(x), nan=-np.inf, neginf=-np.inf)
     log_p = tail.log_target(x) - tail.log_z
     logs = 2 * (log_p + np.log(np.abs(x - tail.mean))) - log_q + np.log(OFFSETS)
     logs[np.isinf(log_q) & (OFFSETS > 1)] = -np.inf  # underflow, which `falls_too_fast` judges
-    terms = np.exp(np.minimum(logs, 600))
+    terms = np.exp(np.minimum(logs, 600)) * (reach > OFFSETS)
     variance = np.trapezoid(terms, np.log(OFFSETS))
     far, unseen = (terms[x > q.isf(k * q.sf(tail.t))].sum() / terms.sum() for k in (0.01, RARE))
     return Score(q.cdf(tail.t), tail.variance / variance, far, unseen)
@@ -121,7 +122,9 @@ def account(q: Any, tail: Tail) -> str:
             f"It covers the tail in principle, but {share} lands above {t:g}. The rest have "
             "weight zero. Can you move it to where the target is?"
         )
-    if falls_too_fast(q, tail):
+    is_light = falls_too_fast(q, tail)
+    wasted, worth, far, unseen = score(q, tail, NO_MASS if is_light else np.inf)
+    if is_light and unseen > 0.5:
         raise Wrong(
             "It covers the tail, but the weights' variance is infinite. Far to the right it falls "
             "much faster than the target, so p̃ / q grows without limit. A run may look fine, but "
@@ -134,7 +137,6 @@ def account(q: Any, tail: Tail) -> str:
                 "target's does not, so a rare draw there has a huge weight. Where is the target "
                 "highest?"
             )
-    wasted, worth, far, unseen = score(q, tail)
     if unseen > 0.5:
         raise Wrong(
             "It covers the tail, and the weights' variance is finite, but it is too narrow. Most "
@@ -149,14 +151,22 @@ def account(q: Any, tail: Tail) -> str:
         )
     if worth > 0.9:
         nudge = "That rivals sampling the target itself. Can you get further above 1?"
+    elif q.sf(t + 1) > useful / 2:
+        nudge = "To do better, narrow it: most draws land where the target has almost no mass."
     elif wasted > 0.2:
         nudge = f"To do better, waste fewer draws. Could it start at {t:g}?"
     elif far > 0.5:
         nudge = "To do better, widen it: a few large weights on the right cause most of the error."
     else:
         nudge = f"To do better, match the target's shape. How fast does that fall just above {t:g}?"
+    trust = (
+        "Very far out it falls faster than the target, so in theory the weights' variance is "
+        "infinite. The target has too little mass there for that to matter here."
+        if is_light
+        else "The weights' variance is finite, so a long run's error bar can be trusted."
+    )
     return (
         f"  It covers the whole tail, and wastes {wasted:.1%} of its draws below {t:g}.\n"
-        "  The weights' variance is finite, so a long run's error bar can be trusted.\n"
+        f"  {trust}\n"
         f"  For the mean, each draw is worth {worth:#.2g} samples from the target.\n{nudge}"
     )

@@ -1,29 +1,26 @@
 """Prints what the checks say to attempts that were written blind, for a reader to judge."""
 
-from time import perf_counter
-
-from helpers.course.checks import EXERCISES
+from helpers.course.checks import EXERCISES, PROBLEMS
 from helpers.course.checks.marking import mark
-from tests.benchmarks import attempts_1_to_3, attempts_4_and_5
+from tests.benchmarks import blind_exercises, blind_problems
 
-ATTEMPTS = attempts_1_to_3.ATTEMPTS + attempts_4_and_5.ATTEMPTS
+
+def verdict_on(task, answer):
+    return PROBLEMS[task].mark(answer) if task in PROBLEMS else mark(EXERCISES[task], answer)
 
 
 def main():
-    refused = unremarked = slowest = 0
-    for exercise, mistake, function in ATTEMPTS:
-        start = perf_counter()
-        verdict = mark(EXERCISES[exercise], function)
-        slowest = max(slowest, perf_counter() - start)
-        reply = " ".join(line for line in verdict.message.splitlines() if not line.startswith("  "))
-        refused += not (mistake or verdict.passed)
-        unremarked += bool(mistake) and verdict.passed and "\n" not in verdict.message
-        if mistake or not verdict.passed:
-            print(f"{exercise} | {mistake or 'RIGHT'} | {reply}")
-    n_wrong = sum(bool(mistake) for _, mistake, _ in ATTEMPTS)
-    print(f"\nRight attempts refused: {refused} of {len(ATTEMPTS) - n_wrong}")
-    print(f"Wrong attempts passed with no remark: {unremarked} of {n_wrong}")
-    print(f"Slowest check: {slowest:.2f} s")
+    for attempts in blind_problems.ATTEMPTS, blind_exercises.ATTEMPTS:
+        refused = passed = 0
+        for task, mistake, answer in attempts:
+            verdict = verdict_on(task, answer)
+            refused += not (mistake or verdict.passed)
+            passed += bool(mistake) and verdict.passed
+            if mistake or not verdict.passed:
+                print(f"{task} | {mistake or 'RIGHT'} | {' '.join(verdict.message.split()):.400}")
+        n_wrong = sum(bool(mistake) for _, mistake, _ in attempts)
+        print(f"Right attempts not passed: {refused} of {len(attempts) - n_wrong}")
+        print(f"Wrong attempts passed: {passed} of {n_wrong}\n")
 
 
 if __name__ == "__main__":

@@ -11,9 +11,10 @@ from helpers.course.checks import EXERCISES
 from helpers.course.checks.marking import mark
 from helpers.course.checks.reviews import Sampled
 from mc_tutorial.notebooks import course_notebooks, read_notebook
-from tests.benchmarks.feedback import ATTEMPTS
+from tests.benchmarks import attempts_1_to_3, attempts_4_and_5, blind_exercises
 from tests.course.solutions import CORRECT, MISTAKES, walk
 
+ATTEMPTS = attempts_1_to_3.ATTEMPTS + attempts_4_and_5.ATTEMPTS + blind_exercises.ATTEMPTS
 RETIRED = ["4a"]  # in no notebook now, but saved ones call it
 RANDOM = [k for k, entry in EXERCISES.items() if isinstance(entry, Sampled)]
 every_exercise = pytest.mark.parametrize("exercise", EXERCISES)

@@ -69,7 +69,7 @@ class Number:
     def _is(self, number: float, wrong: float) -> bool:
         """Whether a number shows this mistake. One figure is too few to tell it from a guess."""
         share = min(1e-3, self.within / abs(self.value)) if self.within and self.value else 1e-3
-        if np.isclose(number, wrong, rtol=share, atol=0):
+        if np.isclose(number, wrong, rtol=share * (n_figures(wrong) > 1), atol=0):
             return number == wrong or n_figures(number) > 1
         return n_figures(number) > 1 and _rounds_to(wrong, number)
 

@@ -74,7 +74,7 @@ def _in_time(function: Callable, arguments: list[Any]) -> Any:
             raise KeyboardInterrupt
         return again
 
-    def stop(number: int, frame: Any) -> None:
+    def stop(number: int, frame: Any) -> Any:
         if not expired.is_set():
             return usual(number, frame) if callable(usual) else None
         stack = [f for f, _ in traceback.walk_stack(frame)]
