@@ -31,6 +31,7 @@ PUBLIC = EXPORTED | {
     "helpers.course.figures.style": "ESTIMATE FAILURE PROPOSAL REFERENCE TRUTH panels",
     "helpers.course.checks.marking": "Case RNG Wrong mark",
     "helpers.course.checks.problems": "Choice Formula Number Problem Selection",
+    "helpers.course.questions": "Choice Question Value kind listing",
     "helpers.course.checks.reviews": "Exact Sampled",
     "helpers.publish.cli": "main",
 }

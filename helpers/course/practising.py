@@ -59,7 +59,7 @@ class Practice:
         values = {name: part.value for name, part in parts.items()}
         self.value = values.get("", values)
         wanted = [
-            f"{name or 'your answer'} to {part.precision}"
+            f"{f'**{name}**' if name else 'your answer'} to {part.precision}"
             for name, part in parts.items()
             if isinstance(part, Value)
         ]

@@ -43,7 +43,7 @@ class Value(Number):
 
     def is_telling(self) -> bool:
         """Whether the right answer and every mistake are well apart, as a student writes them."""
-        return np.isfinite([self.value, *self.replies]).all() and all(
+        return all(np.isfinite([self.value, *self.replies])) and all(
             abs(wrong - self.value) > 3 * self.within
             and self.reply(self.written(wrong)) == self.reply(wrong) == ("wrong", reply)
             for reply, wrong in self.mistakes.items()

@@ -22,7 +22,7 @@ OVER_S = "You divided the standard deviation by S. What is it that falls as 1/S?
 
 
 def pick(rng: Generator, options: Sequence[Any]) -> Any:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def shown(part: Value) -> str:

@@ -7,6 +7,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from helpers.course import practice
 from mc_tutorial.editions.make import make_edition
 from mc_tutorial.notebooks import course_notebooks, notebook_bytes
 from tests.publish.making import code, figure, notebook, shown
@@ -163,3 +164,23 @@ def test_a_student_mends_an_exercise_and_moves_a_slider(open_notebook, work):
 
     cell_at(page, 4).locator(".noUi-handle").press("ArrowRight")
     expect(cell_at(page, 4)).to_contain_text("drawn 400")
+
+
+def test_a_student_practises_and_run_all_keeps_the_question(open_notebook, work):
+    cells = [
+        code("from helpers.course import practice\nq = practice(3, seed=1)\nq"),
+        code("q.check()"),
+    ]
+    (work / "practice.ipynb").write_bytes(notebook_bytes(notebook("# Title", *cells)))
+    page = open_notebook("practice.ipynb")
+    cell_at(page, 1).locator(".cm-content").click()
+    page.keyboard.press("Shift+Enter")
+    expect(cell_at(page, 1).locator("mjx-container").first).to_be_visible()
+    rewrite(page, cell_at(page, 2), f"q.check({practice(3, seed=1).value!r})")
+    page.keyboard.press("Shift+Enter")
+    verdict = cell_at(page, 2).locator(".jp-OutputArea")
+    expect(verdict).to_contain_text("Practice: correct")
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
+    expect(cell_at(page, 2).locator(".jp-InputPrompt")).to_contain_text("[4]")
+    expect(verdict).to_contain_text("Practice: correct")

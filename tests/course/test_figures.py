@@ -99,6 +99,9 @@ def labelled(axes, label):
 
 def test_every_figure_is_tried():
     tested_elsewhere = {"first_steps", "show_with_caption"}
+    # These run a whole experiment of notebook 5, whose claims test them.
+    tested_elsewhere |= {"coverage_of_chain_bars", "three_methods_on_the_tail", "six_methods"}
+    tested_elsewhere |= {"errors_on_narrowed_normals"}
     assert set(CALLS) == set(figures.__all__) - tested_elsewhere
 
 

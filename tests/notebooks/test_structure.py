@@ -8,6 +8,9 @@ import symtable
 
 import pytest
 
+from helpers.course.checks import PROBLEMS
+from helpers.course.checks.problems import Number
+from mc_tutorial.editions.make import make_edition
 from mc_tutorial.editions.sections import FOLDED, pieces
 from mc_tutorial.notebooks import read_notebook, tags
 from tests.notebooks.running import NOTEBOOKS
@@ -107,3 +110,44 @@ def test_what_to_notice_is_closed_and_follows_each_experiment(notebook):
         if cell.cell_type == "code" and "after-predicting" in tags(cell):
             assert "after-predicting" in tags(following)
             assert following.cell_type == "code" or following.source.startswith("<details><summ")
+
+
+def test_the_course_does_not_grow():
+    cells = [cell for path in NOTEBOOKS.values() for cell in read_notebook(path).cells]
+    assert sum(len(c.source.split()) for c in cells if c.cell_type == "markdown") <= 20_000
+
+
+def test_the_main_path_runs_from_the_question_to_its_answer_and_practice(notebook):
+    main = list(itertools.takewhile(lambda piece: piece.title != "Practice", pieces(notebook)))
+    titles = [piece.title for piece in main if piece.level in (2, 3)]
+    assert [titles[0], *titles[-2:]] == ["The question", "Back to the question", "Take-aways"]
+    held_back = [bool(piece.answer) for piece in main if "sheet" in tags(piece.cell)]
+    assert held_back == [False, *[True] * (len(held_back) - 1)]
+    assert len(held_back) > 1
+
+
+def test_practice_has_a_seed_so_that_run_all_keeps_the_question(notebook):
+    (cell,) = [cell for cell in code_cells(notebook) if "practice(" in cell.source]
+    assert re.search(r"practice\(\d, seed=\d+\)", cell.source)
+    assert "screen-only" in tags(cell)
+
+
+def test_recaps_are_closed_and_stay_off_the_printed_questions(notebook):
+    for piece in pieces(notebook):
+        if not piece.answer and re.search(r"[Ww]e found|main points and formulas", piece.source):
+            assert piece.source.startswith("<details><summary>"), piece.source
+            assert {"screen-only", "not-on-sheet", "after-predicting"} & set(tags(piece.cell))
+
+
+def test_no_number_that_a_problem_asks_for_is_in_sight(notebook):
+    """Neither are the exact means. Round numbers are too common to look for."""
+    texts = []
+    for cell in make_edition(notebook, "questions").cells:
+        texts.append(re.sub(r"<details>.*</details>", "", cell.source, flags=re.DOTALL))
+        texts += [output.get("text", "") for output in cell.get("outputs", [])]
+    visible = "\n".join(texts)
+    secrets = {"1.525", "6.158"}
+    for task in re.findall(r'^check\("([\d.]+)"', visible, re.MULTILINE):
+        numbers = [part.value for part in PROBLEMS[task].parts.values() if isinstance(part, Number)]
+        secrets |= {f"{abs(n):.3g}" for n in numbers if re.search(r"\.\d{3}$", f"{n:.3g}")}
+    assert [secret for secret in secrets if secret in visible] == []

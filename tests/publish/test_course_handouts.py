@@ -54,7 +54,7 @@ def test_every_file_is_written(out):
     stems = [path.stem for path in course_notebooks()]
     for edition, suffix in [("answers", ""), ("questions", "_questions")]:
         endings = [".pdf", ".html", f"{suffix}.ipynb"]
-        shared = ["all.pdf", "course.zip", "index.html", ".topics.json"]
+        shared = ["all.pdf", "course.zip", "index.html", ".topics.json", "sheet.pdf", "sheet.html"]
         expected = {*shared, *map("".join, itertools.product(stems, endings))}
         assert {file.name for file in (out / edition).iterdir()} == expected
     assert len(list(out.iterdir())) == 2
@@ -124,6 +124,9 @@ def test_the_questions_booklet_has_every_task_and_no_screen_furniture(out):
         "check(",
         "slider",
         "play(",
+        "ractice",
+        "What we found",
+        "main points and formulas",
         "What to notice",
         "NotImplemented",
         "orked answer",
@@ -136,4 +139,20 @@ def test_the_questions_booklet_has_every_task_and_no_screen_furniture(out):
 
 
 def test_the_answers_booklet_stays_short(out):
-    assert len(pypdf.PdfReader(out / "answers" / "all.pdf").pages) <= 66
+    assert len(pypdf.PdfReader(out / "answers" / "all.pdf").pages) <= 50
+
+
+@pytest.mark.parametrize(
+    ("edition", "n_pages", "n_answers"), [("questions", 2, 0), ("answers", 5, 5)]
+)
+def test_the_sheet_is_short_reads_alone_and_comes_first(out, edition, n_pages, n_answers):
+    assert len(pypdf.PdfReader(out / edition / "sheet.pdf").pages) <= n_pages
+    sheet, index = (
+        BeautifulSoup((out / edition / name).read_text("utf-8"), "html.parser")
+        for name in ("sheet.html", "index.html")
+    )
+    assert [heading.text[0] for heading in sheet.main("h2")] == list("12345")
+    assert len(sheet.select("details.answer")) == n_answers
+    assert not re.search(r"[Nn]otebook|Problem \d|Exercise|helpers|TAIL", sheet.main.get_text())
+    assert index.a["href"] == "sheet.pdf"
+    assert "One tutorial" in index.table.text
