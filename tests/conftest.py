@@ -10,7 +10,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 # The slowest files start first, so that no worker is left to finish one alone.
-SLOW = ("test_course_handouts", "test_calibration", "test_claims", "test_editions", "test_released")
+SLOW = (
+    "test_course_handouts",
+    "test_calibration",
+    "test_claims",
+    "test_own_tasks",
+    "test_released",
+)
 
 
 def pytest_collection_modifyitems(items):

@@ -1,12 +1,9 @@
 import json
 
-import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell
 
 from mc_tutorial.editions.make import make_edition
-from mc_tutorial.notebooks import course_notebooks, read_notebook
-from mc_tutorial.refresh import execute
 from tests.publish.making import code, experiment, notebook, png64
 
 
@@ -105,19 +102,3 @@ def test_an_experiment_is_left_for_the_student_to_run(edition):
 def test_short_leaves_out_going_further_and_nothing_else():
     whole = notebook("## Task", "## Going further: more", "### Part", code("x"), "## Take-aways")
     assert sources(make_edition(whole, "answers", short=True)) == ["## Task", "## Take-aways"]
-
-
-def code_of(edition):
-    return [cell.source for cell in edition.cells if cell.cell_type == "code"]
-
-
-@pytest.mark.parametrize("path", course_notebooks(), ids=lambda path: path.stem)
-def test_the_questions_edition_runs_and_its_checks_answer(path, tmp_path):
-    questions = nbformat.from_dict(make_edition(read_notebook(path), "questions"))
-    nbformat.validate(questions)
-    answers = make_edition(read_notebook(path), "answers")
-    assert code_of(answers) == code_of(questions)  # so one run speaks for both
-    execute(questions, tmp_path)
-    checks = [cell for cell in questions.cells if "\ncheck(" in f"\n{cell.source}"]
-    assert len(checks) >= 3
-    assert all("not attempted yet" in cell.outputs[0].text for cell in checks)
