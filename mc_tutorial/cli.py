@@ -10,7 +10,6 @@ from typing import Any
 
 from mc_tutorial.editions.make import EDITIONS
 from mc_tutorial.notebooks import PublishError, course_notebooks
-from mc_tutorial.report import write_report
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -44,6 +43,13 @@ def _handouts(notebooks: list[Path], edition: str | None, **options: Any) -> Non
     _typesetting("build").build_handouts(
         notebooks or course_notebooks(), editions=editions, **options
     )
+
+
+def _report(**options: Any) -> None:
+    # Imported here, as it loads the lessons' code, where a slip must end in a message.
+    from mc_tutorial.report import write_report
+
+    write_report(**options)
 
 
 def _typesetting(module: str) -> Any:
@@ -95,5 +101,5 @@ def _parser() -> argparse.ArgumentParser:
     add("paths", metavar="PATH", nargs="+", type=Path, help="folders, notebooks or zip files")
     add("--out", metavar="DIR", type=Path, default=Path("report"), help="default: report")
     add("--student", metavar="PATTERN", help="a regex on each path: group 1 names the student")
-    report.set_defaults(run=write_report)
+    report.set_defaults(run=_report)
     return parser

@@ -58,12 +58,14 @@ class Practice:
         self._parts = parts = self._question.parts
         values = {name: part.value for name, part in parts.items()}
         self.value = values.get("", values)
-        wanted = [
-            f"{f'**{name}**' if name else 'your answer'} to {part.precision}"
-            for name, part in parts.items()
-            if isinstance(part, Value)
-        ]
-        self.text = self._question.text + f"\n\nGive {', and '.join(wanted)}." * bool(wanted)
+        wanted: dict[str, list[str]] = {}
+        for name, part in parts.items():
+            if isinstance(part, Value):
+                wanted.setdefault(part.precision, []).append(
+                    f"**{name}**" if name else "your answer"
+                )
+        asked = ", and ".join(f"{' and '.join(names)} to {how}" for how, names in wanted.items())
+        self.text = self._question.text + f"\n\nGive {asked}." * bool(asked)
         results = [
             f"{name}: " * bool(name)
             + f"**{part.written(part.value) if isinstance(part, Value) else part.value}**"

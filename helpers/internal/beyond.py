@@ -94,8 +94,8 @@ class Stretch:
             pulled_in = self.median + offsets[scouts] * (edge / radius[scouts])[:, None]
             values = log_target(self._as_points(np.vstack([self.rows[shell], pulled_in])))
             log_p[shell] = values[: len(shell)]
-            alive = direction[np.append(shell, scouts)][values > floor]
-            waiting = waiting[np.isin(direction[waiting], alive)]
+            alive = np.bincount(direction[np.append(shell, scouts)], values > floor) > 0
+            waiting = waiting[alive[direction[waiting]]]
         return log_p
 
     def _as_points(self, rows: Array) -> Array:

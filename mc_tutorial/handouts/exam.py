@@ -1,6 +1,8 @@
 """Writes a mock exam, and its answers, from the kinds of practice question."""
 
+import re
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +14,7 @@ from helpers.course.questions import kinds
 from helpers.course.reports import captured
 from mc_tutorial.editions.make import EDITIONS
 from mc_tutorial.handouts.build import put_in_place
-from mc_tutorial.handouts.layout import lay_out
+from mc_tutorial.handouts.layout import Block, Handout, lay_out
 from mc_tutorial.handouts.typeset import Typesetter
 from mc_tutorial.notebooks import PublishError
 
@@ -31,7 +33,7 @@ def write_exam(seed: int, out: Path, course: str) -> None:
     files: dict[Path, bytes] = {}
     for edition in EDITIONS:
         with tempfile.TemporaryDirectory() as folder:
-            handout = lay_out(paper, Path("exam"), edition, False, Path(folder))
+            handout = _unbroken(lay_out(paper, Path("exam"), edition, False, Path(folder)))
             page, pdf = Typesetter(Path(folder), edition, course).html_and_pdf(handout)
         files |= {out / edition / "exam.html": page, out / edition / "exam.pdf": pdf}
     put_in_place(files, out)
@@ -50,6 +52,12 @@ def exam_notebook(seed: int) -> NotebookNode:
         cells += [new_markdown_cell(f"{heading}\n\n{question.text}"), _picture_cell(question)]
         cells.append(new_markdown_cell(f"#### Worked answer\n\n{question.worked}"))
     return new_notebook(cells=cells)
+
+
+def _unbroken(paper: Handout) -> Handout:
+    """No page turns between a question and its figure."""
+    parts = re.split("(?=<h2)", paper.html())
+    return replace(paper, blocks=[Block(1, None, f'<div class="whole">{p}</div>') for p in parts])
 
 
 def _picture_cell(question: Practice) -> NotebookNode:

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from helpers.course import practice
 from mc_tutorial.editions.make import make_edition
 from mc_tutorial.notebooks import course_notebooks, notebook_bytes
+from tests.browser.kernel import wait_for_kernel
 from tests.publish.making import code, figure, notebook, shown
 
 expect.set_options(timeout=60_000)
@@ -33,7 +34,7 @@ def open_notebook(browser, lab):
     def opened(name):
         page.goto(lab(name))
         expect(page.locator(".jp-Notebook h1:visible")).to_be_visible()
-        wait_until_idle(page)
+        wait_for_kernel(page)
         return page
 
     yield opened

@@ -6,6 +6,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
+from tests.browser.kernel import wait_for_kernel
+
 expect.set_options(timeout=90_000)
 
 SET_UP = """\
@@ -29,7 +31,7 @@ def page(browser, lab):
     upload = address.replace("doc/tree", "api/contents")
     assert page.request.put(upload, data={"type": "notebook", "content": notebook}).ok
     page.goto(address)
-    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
+    wait_for_kernel(page)
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
     expect(page.get_by_role("button", name="Next step")).to_have_count(len(PLAYERS))

@@ -35,15 +35,14 @@ def test_an_edit_or_an_error_loses_nothing_and_stops_no_other_notebook(tmp_path,
 def test_the_sentences_that_an_edit_has_made_untrue_are_named(tmp_path, capsys):
     path = write(
         tmp_path / "notebooks" / "03_edited.ipynb",
-        new_markdown_cell("It is known to be greater than 1."),
-        new_markdown_cell("Now it is known to be greater than 6."),
-        new_code_cell(
-            "from helpers.course.examples import Tail\nTAIL_1, TAIL_6 = Tail(1), Tail(4)"
-        ),
+        new_markdown_cell("About 16% of the proposals lie beyond 1."),
+        new_markdown_cell("A million almost certainly leave no samples to average."),
+        new_code_cell("import numpy as np\ndraws = np.where(np.arange(10_000) < 1587, 7, 0)"),
     )
     assert refresh.main([path]) == 0
     out, err = capsys.readouterr()
     assert err == (
-        f'Warning: {path}, cell 2: the results no longer support "known to be greater than 6".\n'
+        f"Warning: {path}, cell 2: the results no longer support "
+        '"almost certainly leave no samples to average".\n'
     )
     assert out.endswith("Warnings: 1.\n")

@@ -90,6 +90,9 @@ local KINDS = { answer = "answer", details = "hint", opened = "opened" }
 local function Div(div)
   if div.classes:includes("summary") then return nil end
   if div.classes:includes("sticky") then return between("#block(sticky: true, width: 100%)[", div.content, "]") end
+  if for_print and div.classes:includes("whole") then
+    return between("#block(breakable: false, width: 100%, above: 1.8em)[", div.content, "]")
+  end
   local kind = KINDS[div.classes[1]]
   if not kind then
     return div.content:map(function(b) return b.t == "Plain" and pandoc.Para(b.content) or b end)
