@@ -27,6 +27,7 @@ PERIOD = 7**5  # quick for an FFT, and no round lag is a multiple of it
 
 MORE = "draw ten times as many samples"
 HEAVIER = "use a proposal with heavier tails, centred on the target, such as a Student-t with df=1"
+FURTHER = "use a discrete proposal that reaches further, and is centred on the target"
 RARE_OR_HEAVY = (
     f"if a rare event decides it, {MORE}. If a heavy tail does, that will not help: use importance "
     "sampling from a proposal with heavier tails, or ask about a log instead"
@@ -151,7 +152,7 @@ def for_weights(z: Array, unseen: str | None, run: "ImportanceResult") -> str | 
     few_weights = too_few(run.weight_ess, MIN_TERMS, "Too few samples carry the weight (about {}")
     doubt = few_weights or unseen or few_terms(z, run._beyond.has_looked)
     if unseen or run.heaviest_is_outermost:  # the proposal's tails decide the error
-        return doubt and f"{doubt}: {HEAVIER}."
+        return doubt and f"{doubt}: {FURTHER if run.samples.dtype.kind == 'i' else HEAVIER}."
     if run.weight_ess > 100 and z.any() and effective_terms(z) < 50 and is_steep(run.weights):
         return "The heaviest weights rise steeply, as at a spike: make more proposals land there."
     narrower = "most land where the target is low, so use a narrower proposal, centred on it"

@@ -64,7 +64,7 @@ class Estimate:
         return self.to_str()
 
     def __format__(self, spec: str) -> str:
-        if re.fullmatch(r"(.?[<>^])?\d*s?", spec):  # at most an alignment
+        if re.fullmatch(r"(.?[<>^])?(?!0)\d*s?", spec):  # at most an alignment
             return format(str(self), spec)
         return self._text(lambda value, std_err: f"{value:{spec}} ± {std_err:{spec}}")
 
@@ -109,7 +109,7 @@ class Result:
     def estimate(self, g: Function | None = None, *, vectorized: bool | None = None) -> Estimate:
         """The mean of g(x), by default of x. g is called as log_target was, unless you say."""
         values, beyond = self._values(g, vectorized)
-        return _stack(map(self._safe_mean, _columns(values), _columns(beyond)), values.shape[1:])
+        return _stack(map(self._safe_mean, *np.atleast_2d(values.T, beyond.T)), values.shape[1:])
 
     def quantile(
         self, q: ArrayLike, g: Function | None = None, *, vectorized: bool | None = None
@@ -119,7 +119,7 @@ class Result:
         if shares.ndim > 1 or not (shares.size and shares.min() > 0 and shares.max() < 1):
             raise ValueError(f"q must be between 0 and 1, as in 0.5 or [0.025, 0.975], not {q!r}.")
         values, beyond = self._values(g, vectorized)
-        columns = list(zip(_columns(values), _columns(beyond), strict=True))
+        columns = list(zip(*np.atleast_2d(values.T, beyond.T), strict=True))
         found = [self._quantile(share, *column) for share in shares.flat for column in columns]
         return _stack(found, shares.shape + values.shape[1:])
 
@@ -167,10 +167,6 @@ class Result:
         return heading + ("\nmean:\n" if np.size(mean.value) > 1 else "\nmean: ") + str(mean)
 
 
-def _columns(values: Array) -> Array:
-    return np.atleast_2d(values.T)
-
-
 def _stack(estimates: Iterable[Estimate], shape: tuple[int, ...]) -> Estimate:
     return _gather(*np.array(list(map(_parts, estimates)), object).T.reshape(3, *shape))
 
@@ -179,7 +175,7 @@ def _gather(values: Any, errors: Any, each: Any) -> Estimate:
     """One estimate from its entries. `each` holds their caveats, and the first is quoted."""
     if not np.ndim(values):
         return Estimate(float(values), float(errors), each)
-    doubts, caveat = np.argwhere(each), each.flat[0]
+    doubts, caveat = np.argwhere(each), next(each.flat, None)
     if len(doubts) and each.size > 1:
         reason, others = each[*doubts[0]], f" (and {len(doubts) - 1} more)" * (len(doubts) > 1)
         where = ", ".join(map(str, doubts[0]))

@@ -143,3 +143,14 @@ def test_estimates_compare_and_format():
     assert len({Estimate(1.0, 0.1), Estimate(1.0, 0.1)}) == 1
     assert f"{pair:.3f}" == "1.000 ± 0.100\n2.000 ± 0.250\n  Caveat: Doubtful."
     assert f"{Estimate(1, 0.1)}|{Estimate(1, 0.1):>12}" == "1.00 ± 0.10| 1.00 ± 0.10"
+
+
+def test_selecting_no_entries_gives_an_empty_estimate():
+    both = estimate_mean([[0, 1], [1, 3]])
+    none = both[both.value > 5]
+    assert none.value.shape == (0,)
+    assert none.caveat is None
+
+
+def test_padding_with_zeros_adds_no_digits_to_the_error():
+    assert f"{Estimate(1.5, 0.25):020}".endswith("0.25")

@@ -63,3 +63,27 @@ def test_a_big_likelihood_is_evaluated_in_pieces():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 3e8  # all at once, one array would take 1.6 GB
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_continuous_proposal_stays_continuous_where_every_float_is_whole():
+    result = importance_sample(lambda x: -((x / 1e20) ** 2), stats.Normal(sigma=1e20), 1000, rng=0)
+    assert agrees(result.estimate_log_z(), math.log(1e20 * math.pi**0.5))
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_look_beyond_huge_whole_numbers_does_not_overflow():
+    result = importance_sample(stats.binom(10, 0.3).logpmf, stats.zipf(1.05), 2000, rng=0)
+    assert agrees(result.estimate(), 3 / (1 - 0.7**10))
+
+
+def test_a_discrete_run_is_not_advised_to_use_a_continuous_proposal():
+    result = importance_sample(stats.binom(10, 0.3).logpmf, stats.randint(0, 5), 2000, rng=0)
+    assert "discrete proposal that reaches further" in result.estimate().caveat
+
+
+@pytest.mark.parametrize("vectorized", [True, False])
+def test_a_table_is_looked_up_from_a_grid(vectorized):
+    table, grid = np.log(np.arange(1, 13).reshape(3, 4)), stats.randint(0, np.array([3, 4]))
+    result = importance_sample(lambda k: table[*k.T], grid, 2000, vectorized=vectorized, rng=0)
+    assert agrees(result.estimate_log_z(), math.log(78))

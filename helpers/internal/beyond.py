@@ -100,7 +100,8 @@ class Stretch:
 
     def _as_points(self, rows: Array) -> Array:
         points = rows.reshape(len(rows), *self.draws.shape[1:])
-        return points.round().astype(int) if self.draws.dtype.kind == "i" else points
+        is_whole = self.draws.dtype.kind == "i"
+        return points.round().clip(-9e18, 9e18).astype(int) if is_whole else points  # in int64
 
 
 def _stretches(n: int, d: int) -> Iterator[tuple[Array, float]]:

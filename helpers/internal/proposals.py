@@ -34,8 +34,10 @@ def draw(distribution: Any, n: int, rng: Any, name: str = "proposal") -> Array:
     points = as_finite(drawn, f"The draws from {name}")
     if points.ndim not in (1, 2) or len(points) != size:
         raise ValueError(f"Asked for {size} draws, {name} returned shape {points.shape}. {needs}")
-    # SciPy's newer distributions have both a logpdf and a logpmf, whichever kind they are.
     is_whole = hasattr(distribution, "logpmf") and not (points % 1).any()
+    # SciPy's newer distributions have both methods, whichever kind they are. Huge floats are whole.
+    if is_whole and not hasattr(distribution, "rvs"):
+        is_whole = np.max(distribution.logpmf(points[:2])) > -np.inf
     return (points.astype(int) if is_whole else points)[:n]
 
 
