@@ -19,7 +19,8 @@ _PHRASE = r"(?:worked\s+answer|worked\s+solution|model\s+answer)"
 _WORKED = re.compile(
     rf"""(?:[\W\d]*|\W*{_LABEL}(?:.*[:(–—]\W*)?){_PHRASE}s?
         (?:\W*$|\s*[:.(–—]|\s-|\s(?:(?:to|for|of)\s+)?{_LABEL})
-    | .*[:(–—]\W*{_PHRASE}\W*$""",
+    | (?:\W*|.{{0,15}}[\d.)]\W*|.*(?:[:(–—]|\s-)\W*){_PHRASE}
+        (?:\W*$|\s*[:(]|,?\s(?:(?:to|for|of)\s+)?{_LABEL}|\s(?:to|for)\s+the\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _LABELLED = re.compile(
@@ -42,8 +43,10 @@ _POSSIBLE = re.compile(
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 _EMPHASISED = re.compile(r"^[> \t]*(?:(\*\*?|__?)(\w.*?)\1|<(b|strong)>(.*?)</\3>)", re.MULTILINE)
+_SUFFIX = rf"(?: NO PROMPT| (?i:(?:(?:{_TASK}|part) ?)?{_NUMBER}))?"
+_CODE_MARK = re.compile(rf"[#\s]*SOLUTION{_SUFFIX}\W*")
 _REGION_LINE = re.compile(
-    r"^[^\w\n`]*(BEGIN|END) (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)(?: NO PROMPT)?[^\w\n]*$\n?",
+    rf"^[^\w\n`]*(BEGIN|END) (?:SOLUTION|HIDDEN TESTS|MARK SCHEME){_SUFFIX}[^\w\n]*$\n?",
     re.MULTILINE,
 )
 _STRING_OR_COMMENT = re.compile(r"""(?s:('{3}|"{3}).*?\1)|(['"])(?:\\.|[^\\\n])*?\2|(#.*)""")
@@ -64,7 +67,7 @@ def is_answer_cell(cell: NotebookNode) -> bool:
     grading = cell.metadata.get("nbgrader")
     is_graded = isinstance(grading, dict) and bool(grading.get("solution"))
     comments = _STRING_OR_COMMENT.findall(cell.source) if cell.cell_type == "code" else []
-    return is_graded or any(comment.strip("# \t") == "SOLUTION" for *_, comment in comments)
+    return is_graded or any(_CODE_MARK.fullmatch(comment) for *_, comment in comments)
 
 
 def may_be_answer(cell: NotebookNode, source: str) -> bool:
@@ -124,7 +127,8 @@ def answer_leads(source: str) -> Iterator[int]:
     """Where each bold "Worked answer" starts, unless it is the subject of a sentence."""
     for lead in _EMPHASISED.finditer(_without_code(source)):
         words, rest = lead[2] or lead[4], source[lead.end() :]
-        runs_on = words[-1:].isalnum() and re.match(r",?[ \n](?!(?:to|for) .*:)[a-z]{2}", rest)
+        gap = r"[ \n]" if words.lower().endswith("s") else " "  # a plural may be a wrapped sentence
+        runs_on = words[-1:].isalnum() and re.match(rf",?{gap}(?!(?:to|for) .*:)[a-z][a-z]", rest)
         if names_answer(words) and not runs_on:
             yield lead.start()
 

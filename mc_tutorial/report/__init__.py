@@ -10,7 +10,7 @@ from mc_tutorial.notebooks import PublishError
 from mc_tutorial.report import spreadsheet, summary
 from mc_tutorial.report.files import UNREADABLE, Walk
 from mc_tutorial.report.results import Student, read_results
-from mc_tutorial.report.students import Owner, doubts, owners
+from mc_tutorial.report.students import Owner, doubts, other_readings, owners
 from mc_tutorial.warnings import warn
 
 
@@ -51,6 +51,7 @@ def _read_class(paths: Sequence[Path], pattern: re.Pattern[str] | None) -> list[
     students = {name: Student(name) for name, _ in sorted(named)}
     examples: dict[str, dict[str, str]] = {}
     copies: Counter[tuple[Owner, str]] = Counter()
+    guessed: dict[str, str] = {}
     files = (file for path in paths for file in Walk().of(path))
     for done, ((name, rule), file) in enumerate(zip(named, files, strict=True), start=1):
         where = "/".join(file.parts)
@@ -65,12 +66,14 @@ def _read_class(paths: Sequence[Path], pattern: re.Pattern[str] | None) -> list[
             print(f"Not counted: {where!r}: {error!s:.120}", file=sys.stderr)
         else:
             students[name].add(results)
+            if not pattern:
+                guessed[where] = name
             copies.update(((name, rule), task) for task in results)
         if done % 100 == 0 or done == len(named):
             print(f"Read {done:,} of {len(named):,} files", file=sys.stderr)
     for rule, homes in examples.items():
         print(f"Named by {rule}: {len(homes):,}, such as")
         print(*[f"  {where!r} -> {name!r}" for name, where in homes.items()][:3], sep="\n")
-    for doubt in doubts(copies, list(examples)):
+    for doubt in [*other_readings(guessed), *doubts(copies, list(examples))]:
         warn(f"{doubt}. If that is wrong, name the students with --student PATTERN.")
     return list(students.values())

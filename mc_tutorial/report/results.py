@@ -103,14 +103,15 @@ def _printed(cell: dict[str, Any]) -> str:
     outputs, code = cell.get("outputs", []), re.sub("#.*", "", "".join(cell.get("source", "")))
     text = "".join("".join(out["text"]) for out in outputs if out.get("name") == "stdout")
     if PRACTICE.search(code) or re.search("^Practice: ", text, re.MULTILINE):
-        return ""
+        code = ""  # an error may be the practice's, whose own verdicts name no task
     text = re.sub("(?<=: )(?=pass the function itself)", f"{UNCHECKED}. ", text)  # version 1.0
     error = next((out["ename"] for out in outputs if "ename" in out), None)
     for name in map(str.lower, CALL.findall(code)):
         # The second release gave no kind to a problem whose id starts with a letter.
         text = re.sub(f"(?m)^(?!Explore )(?={re.escape(name.capitalize())}: )", "Problem ", text)
         if error and not re.search(rf"\b{re.escape(name)}: ", text.lower()):
-            is_exercise = name in checks.EXERCISES or re.fullmatch(r"\d+[a-z]", name)
+            looks_like_one = re.fullmatch(r"\d+[a-z]", name) and name not in checks.PROBLEMS
+            is_exercise = name in checks.EXERCISES or looks_like_one
             crash = f"{UNCHECKED}. The cell raised {error}."
             text += "\n" + verdicts.labelled("Exercise" if is_exercise else "Problem", name, crash)
     return text.replace("\r\n", "\n")

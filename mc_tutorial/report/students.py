@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from mc_tutorial.notebooks import course_notebooks
 from mc_tutorial.report.files import WANTED, Parts
@@ -22,6 +23,12 @@ SITE_FILES = {
     "anonymous Canvas": r"(?:LATE_)?(anon_[^\W_]{5})(?:_LATE|_late)?_\d+_",
     "Canvas": r"([^_A-Z]+)(?:_LATE|_late)?_(\d{3,})_\d{3,}_",
 }
+STAMPED = re.compile(r"_attempt_\d{4}(-\d\d){5}")  # only Blackboard writes this, so it is sure
+# These also fit a student's own "STAT_401_2026_week2", so they can only cast doubt.
+LOOKALIKES = {
+    "Canvas": r"(?i)(?:^|/)([^_/]+(?:_late)?_\d{3,}(?=_\d{3,}_)|anon_[^\W_]{5}(?=_))",
+    "Blackboard": r"_([^_/]+)_attempt_\d{4}-",
+}
 
 Owner = tuple[str, str]  # a name, which is empty if the path gives none, and the rule that gave it
 
@@ -34,7 +41,12 @@ def owners(files: Sequence[Parts], pattern: re.Pattern[str] | None = None) -> li
         return [((match and match[1]) or "", "--student") for match in matches]
     notebooks = [parts for parts in files if WANTED.search(parts[-1])]
     wrapping = len(os.path.commonprefix([parts[:-1] for parts in notebooks]))
-    titles = re.findall(r"(.+_).+_attempt_", "\n".join(parts[wrapping] for parts in notebooks))
+
+    def site_named(parts: Parts) -> list[str]:
+        """A file's name is read only where the student has no folder, or where it is sure."""
+        return [*filter(STAMPED.search, parts), *filter(WANTED.search, parts[: wrapping + 1])]
+
+    titles = re.findall(r"(.+_).+_attempt_", "\n".join(chain(*map(site_named, notebooks))))
     title = re.escape(os.path.commonprefix(titles).rpartition("_")[0] + "_")
     site_files = {site: form.replace("TITLE", title) for site, form in SITE_FILES.items()}
     stems = "|".join(re.escape(path.stem) for path in course_notebooks())
@@ -43,8 +55,7 @@ def owners(files: Sequence[Parts], pattern: re.Pattern[str] | None = None) -> li
 
     def owner(parts: Parts) -> Owner:
         own = parts[: wrapping + 1]
-        # A file's name is read only where the student has no folder.
-        site = _site(SITE_FOLDERS, parts) or _site(site_files, list(filter(WANTED.search, own)))
+        site = _site(SITE_FOLDERS, parts) or _site(site_files, site_named(parts))
         if site or not WANTED.search(parts[-1]):
             return site or ("", FILE)
         if name := not_a_name.sub("", WANTED.sub("", own[-1])).strip(" _-"):
@@ -67,6 +78,19 @@ def doubts(copies: Counter[tuple[Owner, str]], rules: list[str]) -> Iterator[str
         yield f"there are {len(names):,} students, but no task is shared by more than half of them"
     if len(rules) > 1 and not {FOLDER, FILE}.issuperset(rules):
         yield "more than one rule named the students, so someone may count twice"
+
+
+def other_readings(named: dict[str, str]) -> Iterator[str]:
+    """Signs that a site's names would sort the files differently. `named` gives paths' students."""
+    for site, form in LOOKALIKES.items():
+        found = ((name, re.search(form, path)) for path, name in named.items())
+        pairs = {(name, re.sub("(?i)_late_", "_", match[1])) for name, match in found if match}
+        ours, theirs = {name for name, _ in pairs}, {name for _, name in pairs}
+        if len(theirs) > 1 and len(pairs) > min(len(ours), len(theirs)):
+            yield (
+                f"files with names like {site}'s count as {len(ours):,} students, such as "
+                f"{min(ours)!r}, but those names give {len(theirs):,}, such as {min(theirs)!r}"
+            )
 
 
 def _site(sites: dict[str, str], parts: Sequence[str]) -> Owner | None:

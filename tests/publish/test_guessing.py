@@ -44,6 +44,26 @@ def test_a_lookalike_stays_with_a_warning_that_a_tag_silences(handout, new, sour
 
 
 @pytest.mark.parametrize(
+    ("new", "source"),
+    [
+        (new_markdown_cell, "### A. Model answer\nSECRET"),
+        (new_markdown_cell, "### Week 3 Worked solution\nSECRET"),
+        (new_markdown_cell, "### Bayes factors - worked solution\nSECRET"),
+        (new_markdown_cell, "### Bonus: Worked answer to (a)\nSECRET"),
+        (new_markdown_cell, "### Model answer, part 2\nSECRET"),
+        (new_markdown_cell, "**Worked answer to the above.** SECRET"),
+        (new_markdown_cell, "**Worked answer**\nwe take SECRET"),
+        (code, "# SOLUTION:\nSECRET"),
+        (code, "# SOLUTION 2\r\nSECRET"),
+        (code, "# BEGIN SOLUTION (a)\nSECRET\n# END SOLUTION (a)"),
+    ],
+)
+def test_a_mark_may_have_a_label(handout, new, source):
+    _, copy, _ = handout("# Title", new(source))
+    assert "SECRET" not in copy
+
+
+@pytest.mark.parametrize(
     ("cells", "warning"),
     [
         (["#### Worked answer", "42", "**Problem 2.9.** Why?"], "'Problem 2.9' is inside"),

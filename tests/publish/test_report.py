@@ -308,11 +308,45 @@ def test_a_crash_counts_only_for_checks_that_gave_no_verdict():
     [
         ran('q.check("2a")', error="NameError"),
         ran('practice(3).check("wider")', error="TypeError"),
-        ran("mine(1)", "Practice: not right yet.\n" + RIGHT),
+        ran("mine(1)", "Practice: not right yet.\nToo high.\n"),
     ],
 )
 def test_practice_is_left_out(content):
     assert statuses(content) == {}
+
+
+@pytest.mark.parametrize("source", ['hc.check("2a", f)', 'q.check(3)\ncheck("2a", f)'])
+def test_a_verdict_counts_however_the_check_was_called(source):
+    assert statuses(ran(source, RIGHT)) == {"Exercise 2a": "correct"}
+
+
+def test_a_crash_is_filed_under_the_tasks_own_kind(monkeypatch):
+    known = {"7b": PROBLEMS["1.1"]}
+    monkeypatch.setattr("helpers.course.checks.tasks", lambda: known)
+    assert list(statuses(ran('check("7b", x)', error="NameError"))) == ["Problem 7b"]
+
+
+@pytest.mark.parametrize("form", ["w{0}/W {0}_{1}_{2}_a.ipynb", "W {0}_{1}_{2}/a.ipynb"])
+def test_blackboard_is_known_at_any_depth(form):
+    stamp = "attempt_2026-01-02-10-00-00"
+    paths = [form.format(week, name, stamp) for week in (1, 2) for name in ("ann", "bo")]
+    found = owners([("class", *path.split("/")) for path in paths])
+    assert [name for name, _ in found] == ["ann", "bo"] * 2
+
+
+@pytest.mark.parametrize(
+    ("form", "warns"),
+    [
+        ("week{0}/{1}_123_45{0}_a.ipynb", True),
+        ("{1}_123_45{0}_work/a.ipynb", True),
+        ("STAT_w{0}_{1}_attempt_2026-01_a.ipynb", True),
+        ("{1}/{1}_123_45{0}_a.ipynb", False),
+        ("{1}/stat_401_2026_week{0}.ipynb", False),
+    ],
+)
+def test_warns_when_a_sites_names_would_give_other_students(report, capsys, form, warns):
+    report({form.format(week, name): notebook(RIGHT) for week in (1, 2) for name in ("ann", "bo")})
+    assert ("those names give 2" in capsys.readouterr().err) == warns
 
 
 def test_python_errors_are_not_called_one_mistake(report):
