@@ -112,8 +112,10 @@ class Practice:
         if not first_tries[self.kind, self.seed]:
             lines.append(f"Reread “{self._kind.section}” in notebook {self._kind.notebook}.")
         if is_right or has_answer:
-            return " ".join([*lines, f"For your next question, use seed={_next_seed(self._pool)}."])
-        return " ".join([*lines, "Try again, or use .answer() to see it worked."])
+            lines.append(f"For your next question, use seed={_next_seed(self._pool)}.")
+        else:
+            lines.append("Try again, or use .answer() to see it worked.")
+        return "\n".join(lines)
 
     @property
     def _form(self) -> str:

@@ -76,8 +76,8 @@ def record_rejection(
     """Make n_steps proposals under the envelope c q(x). log_target maps (n,) points to (n,)."""
     n, log_c, rng = _count(n_steps), as_number(log_c, "log_c"), np.random.default_rng(rng)
     target, q = _batch_density(log_target), Proposal(proposal, rng)
-    if q.point_shape:
-        raise ValueError("proposal must draw single numbers, as scipy.stats.norm(0, 1) does.")
+    if q.point_shape or q.method == "logpmf":
+        raise ValueError("proposal must be continuous and draw single numbers, as stats.norm does.")
 
     x, u = q.draw(n), rng.random(n)
     log_p, log_q = target(x), q.logpdf(x)

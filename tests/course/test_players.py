@@ -172,3 +172,8 @@ def test_without_ipywidgets_each_widget_says_so():
         "This slider needs the ipywidgets package, which is not installed.",
         "2",
     ]
+
+
+def test_a_discrete_proposal_is_not_drawn_as_a_curve():
+    with pytest.raises(ValueError, match="continuous"):
+        record_rejection(stats.binom(10, 0.3).logpmf, stats.randint(0, 11), 2)
