@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
@@ -159,6 +160,7 @@ def _elements(source: str, name: str) -> Iterator[Span]:
     yield from ((start, len(source)) for start in starts)
 
 
+@lru_cache(2**12)  # each edition and format asks about the same cells
 def _blocks(source: str, *types: str) -> list[Span]:
     starts, tokens = line_starts(source), _PARSER.parse(source.replace("\r", " "))
     return [(starts[t.map[0]], starts[t.map[1]]) for t in tokens if t.map and t.type in types]

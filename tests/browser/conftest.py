@@ -17,8 +17,16 @@ def browser():
     names = ("chromium", "chromium-browser", "google-chrome")
     program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     assert program, "Install Chromium, or set CHROMIUM to the browser's path."
+    # With no graphics card, emulating one costs more than all the rest of the browser.
+    options = ["--disable-quic", "--disable-gpu", "--disable-software-rasterizer"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        yield playwright.chromium.launch(executable_path=program, args=options)
+
+
+@pytest.fixture(scope="session")
+def window(browser):
+    """Its tabs share a cache, so JupyterLab's code is fetched and compiled once."""
+    return browser.new_context(viewport={"width": 1100, "height": 1000})
 
 
 @pytest.fixture(scope="session")

@@ -16,20 +16,20 @@ from tests.publish.making import code, figure, notebook, shown
 expect.set_options(timeout=60_000)
 ERRORS = "[data-mime-type='application/vnd.jupyter.stderr'], mjx-merror"
 
-# Records every block that opens, and the scroll position in every frame.
+# Records every block that opens, and the position after every scroll.
 WATCH = """() => {
     window.opened = [];
     window.positions = [];
     const note = event => event.target.open && opened.push(event.target.innerText);
     document.addEventListener("toggle", note, true);
     const view = document.querySelector(".jp-Notebook .jp-WindowedPanel-outer");
-    (function record() { positions.push(view.scrollTop); requestAnimationFrame(record); })();
+    view.addEventListener("scroll", () => positions.push(view.scrollTop));
 }"""
 
 
 @pytest.fixture
-def open_notebook(browser, lab):
-    page = browser.new_page(viewport={"width": 1100, "height": 1000})
+def open_notebook(window, lab):
+    page = window.new_page()
 
     def opened(name):
         page.goto(lab(name))

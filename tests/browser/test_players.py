@@ -23,11 +23,11 @@ PLAYERS = [
 
 
 @pytest.fixture(scope="module")
-def page(browser, lab):
+def page(window, lab):
     kernel = {"name": "python3", "display_name": "Python 3"}
     cells = [new_code_cell(source) for source in [SET_UP, *PLAYERS]]
     notebook = new_notebook(cells=cells, metadata={"kernelspec": kernel})
-    page, address = browser.new_page(viewport={"width": 1100, "height": 1000}), lab("play.ipynb")
+    page, address = window.new_page(), lab("play.ipynb")
     upload = address.replace("doc/tree", "api/contents")
     assert page.request.put(upload, data={"type": "notebook", "content": notebook}).ok
     page.goto(address)

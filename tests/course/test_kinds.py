@@ -15,14 +15,15 @@ from tests.notebooks.running import NOTEBOOKS
 KINDS = [kind for group in kinds().values() for kind in group]
 every_kind = pytest.mark.parametrize("kind", KINDS, ids=lambda k: f"nb{k.notebook} {k.name}")
 drawn = cache(lambda name: questions(name, 400))
+read_once = cache(read_notebook)
 
 
 def best_constant(asked):
     """The share of the questions that the best of their own answers passes."""
-    passes, answers = Counter(), [tuple(p.value for p in q._parts.values()) for q in asked]
+    passes, answers = Counter(), {tuple(p.value for p in q._parts.values()) for q in asked}
     for q in asked:
         parts = list(q._parts.values())
-        for guess in set(answers):
+        for guess in answers:
             passes[guess] += len(guess) == len(parts) and all(map(accepts, parts, guess))
     return max(passes.values()) / len(asked)
 
@@ -56,7 +57,7 @@ def test_it_varies_and_cannot_be_guessed(kind):
 
 @every_kind
 def test_its_section_exists_and_its_picture_draws(kind, capsys, coarse_figures):
-    prose = "\n".join(cell.source for cell in read_notebook(NOTEBOOKS[kind.notebook]).cells)
+    prose = "\n".join(cell.source for cell in read_once(NOTEBOOKS[kind.notebook]).cells)
     assert re.search(rf"^#+ {re.escape(kind.section)}", prose, re.MULTILINE)
     if picture := drawn(kind.name)[0].picture:
         picture()

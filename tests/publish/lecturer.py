@@ -1,11 +1,9 @@
 """A copy of the project, to which a lecturer has added a lesson without leaving notebooks/."""
 
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
+from tests.publish.forking import run_script
 from tests.publish.making import code, save
 
 ROOT = Path(__file__).parents[2]
@@ -59,13 +57,7 @@ def add_files(project, files):
         path.write_text(text, "utf-8")
 
 
-def python(*arguments, folder, **settings):
-    environment = os.environ | {"OMP_NUM_THREADS": "1", "no_proxy": "*"} | settings
-    command = [sys.executable, *arguments]
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-
-
 def mc_tutorial(project, *arguments):
     """The copy's own command, since the working folder comes first on the path."""
-    script = "import sys; from mc_tutorial.cli import main; sys.exit(main())"
-    return python("-c", script, *arguments, folder=project)
+    script = f"from mc_tutorial.cli import main; raise SystemExit(main({[*map(str, arguments)]}))"
+    return run_script(script, project)

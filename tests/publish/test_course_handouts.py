@@ -23,8 +23,8 @@ def out(tmp_path_factory):
     return folder
 
 
-def pdf_text(path):
-    return "\n".join(page.extract_text() for page in pypdf.PdfReader(path).pages)
+def pdf_pages(path):
+    return [page.extract_text() for page in pypdf.PdfReader(path).pages]
 
 
 def letters(text):
@@ -71,7 +71,7 @@ def test_nothing_of_an_answer_is_in_a_questions_file(out, path):
     def found_in(edition, suffix):
         folder = out / edition
         contents = [
-            pdf_text(folder / f"{path.stem}.pdf"),
+            "\n".join(pdf_pages(folder / f"{path.stem}.pdf")),
             html.unescape((folder / f"{path.stem}.html").read_text("utf-8")),
             (folder / f"{path.stem}{suffix}.ipynb").read_text("utf-8").replace("\\n", ""),
             zipfile.Path(folder / "course.zip", f"{path.stem}{suffix}.ipynb")
@@ -113,7 +113,8 @@ def test_figures_keep_their_descriptions_and_the_page_stands_alone(out, path, ed
 
 
 def test_the_questions_booklet_has_every_task_and_no_screen_furniture(out):
-    text = pdf_text(out / "questions" / "all.pdf")
+    pages = pdf_pages(out / "questions" / "all.pdf")
+    text = "\n".join(pages)
     for path in course_notebooks():
         whole = "\n".join(cell.source for cell in read_notebook(path).cells)
         for task in re.findall(r"#### ((?:Problem|Exercise) [\w.]+):", whole):
@@ -133,10 +134,9 @@ def test_the_questions_booklet_has_every_task_and_no_screen_furniture(out):
         "orked answer",
     ]:
         assert unwanted not in text
-    pages = pypdf.PdfReader(out / "questions" / "all.pdf").pages
-    assert all("STAT 401" in page.extract_text() for page in pages)
+    assert all("STAT 401" in page for page in pages)
     title = read_notebook(course_notebooks()[-1]).cells[0].source.splitlines()[0]
-    assert letters(title) in letters(pages[0].extract_text())
+    assert letters(title) in letters(pages[0])
 
 
 def test_the_answers_booklet_stays_short(out):

@@ -4,6 +4,7 @@ import io
 import os
 import shutil
 import subprocess
+import sys
 import zipfile
 
 import nbformat
@@ -11,6 +12,7 @@ import pytest
 
 from mc_tutorial import materials
 from mc_tutorial.cli import main
+from tests.publish.forking import run_script
 from tests.publish.lecturer import (
     LESSON,
     OWN_FILES,
@@ -19,7 +21,6 @@ from tests.publish.lecturer import (
     add_files,
     copy_project,
     mc_tutorial,
-    python,
 )
 from tests.publish.making import code, save
 from tests.publish.serving import serve
@@ -50,9 +51,9 @@ def fetch_cell(posted):
     return next(c.source for c in nbformat.read(posted / NOTEBOOK, 4).cells if "outputs" in c)
 
 
-def study(folder, before="", after=FROM_HERE, **settings):
+def study(folder, before="", after=FROM_HERE):
     """What the lesson prints."""
-    done = python("-c", f"{before}\n{LESSON}\n{after}", folder=folder, **settings)
+    done = run_script(f"{before}\n{LESSON}\n{after}", folder)
     assert done.returncode == 0, done.stderr
     assert all(verdict in done.stdout for verdict in VERDICTS)
     return done.stdout
@@ -91,12 +92,13 @@ def test_by_start(posted, tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     assert sorted(os.listdir(tmp_path)) == [NOTEBOOK, "data"]
     assert os.listdir(tmp_path / "data") == ["rain.csv"]
-    study(tmp_path, after="", PYTHONPATH=str(project))
+    study(tmp_path, before=f"import sys; sys.path.insert(0, {str(project)!r})", after="")
 
 
 def fetch(source, folder):
     """In a Python with no packages, so that ours is not found."""
-    done = python("-SEc", source, folder=folder)
+    command, settings = [sys.executable, "-SEc", source], os.environ | {"no_proxy": "*"}
+    done = subprocess.run(command, cwd=folder, env=settings, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -132,7 +134,7 @@ def test_the_released_fetch_cell_takes_todays_zip(posted, tmp_path):
     with serve(posted) as address:
         fetch(source.replace("$address", repr(f"{address}/course.zip")), tmp_path)
     script = f"from helpers.course import check; check('6.1', 4){FROM_HERE}"
-    assert VERDICTS[0] in python("-c", script, folder=tmp_path).stdout
+    assert VERDICTS[0] in run_script(script, tmp_path).stdout
 
 
 def test_todays_zip_over_the_released_helpers(posted, tmp_path):

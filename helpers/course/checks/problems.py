@@ -1,6 +1,7 @@
 """Checks on problems, where the student commits to a number, a formula or a choice."""
 
 import inspect
+import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -69,7 +70,7 @@ class Number:
     def _is(self, number: float, wrong: float) -> bool:
         """Whether a number shows this mistake. One figure is too few to tell it from a guess."""
         share = min(1e-3, self.within / abs(self.value)) if self.within and self.value else 1e-3
-        if np.isclose(number, wrong, rtol=share * (n_figures(wrong) > 1), atol=0):
+        if math.isclose(number, wrong, rel_tol=share * (n_figures(wrong) > 1)):
             return number == wrong or n_figures(number) > 1
         return n_figures(number) > 1 and _rounds_to(wrong, number)
 
