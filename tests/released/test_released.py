@@ -1,6 +1,6 @@
 """What has been released keeps working, with the same draws from the same seed.
 
-Each JSON file here holds the code of a released notebook, and what it printed. Never edit them.
+Each JSON file below holds the code of a released notebook, and what it printed. Never edit them.
 """
 
 import json
@@ -14,9 +14,10 @@ from scipy import stats
 from helpers import fit_variational, importance_sample, metropolis, rejection_sample
 
 ERROR_BAR = re.compile(r"-?[\d.]+ ± [\d.]+")
+NOTEBOOKS = sorted(Path(__file__).parent.glob("*/*.json"))
 
 
-@pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("*.json")), ids=lambda p: p.stem)
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_a_released_notebook_runs_and_prints_the_same_estimates(path, capsys, coarse_figures):
     variables = {}
     for cell in json.loads(path.read_text(encoding="utf-8")):
