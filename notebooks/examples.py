@@ -68,6 +68,14 @@ class Tail:
             rate
         )
 
+    def three_proposals(self) -> dict[str, Any]:
+        """For notebook 4, where students judge them by their weights alone."""
+        return {
+            "A": self.reflected_normal(),
+            "B": stats.expon(loc=self.t, scale=1 / 40),
+            "C": self.exponential_envelope()[0],
+        }
+
 
 @dataclass(frozen=True, eq=False)
 class Grid:
