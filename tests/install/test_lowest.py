@@ -67,4 +67,4 @@ def test_each_lower_bound_is_what_gets_installed(python: Path) -> None:
 @pytest.mark.timeout(900)
 def test_notebooks_give_their_stored_outputs_and_the_core_passes(python: Path) -> None:
     tests = ["notebooks", *(f"tests/test_{name}.py" for name in CORE)]
-    run(python, "-m", "pytest", "-q", "-n", "2", "-p", "no:cacheprovider", *tests)
+    run(python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests)
