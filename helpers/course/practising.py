@@ -68,7 +68,7 @@ class Practice:
         self.text = self._question.text + f"\n\nGive {asked}." * bool(asked)
         results = [
             f"{name}: " * bool(name)
-            + f"**{part.written(part.value) if isinstance(part, Value) else part.value}**"
+            + f"**{part.shown if isinstance(part, Value) else part.value}**"
             for name, part in parts.items()
         ]
         self.worked = f"{self._question.worked}\n\nThe answer is {'; '.join(results)}."

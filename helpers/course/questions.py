@@ -37,6 +37,10 @@ class Value(Number):
         return f"{float(rounded):.0f}" if 100 <= abs(float(rounded)) < 1e6 else rounded
 
     @property
+    def shown(self) -> str:
+        return self.written(self.value)
+
+    @property
     def precision(self) -> str:
         named = {None: "three significant figures", 0: "the nearest whole number"}
         return named.get(self.places, f"{self.places} decimal place" + "s" * (self.places != 1))

@@ -7,8 +7,10 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import expit, logit, logsumexp, softmax
 
-from helpers.course.figures.style import BLUE, panels
+from helpers.course.figures import style
 from helpers.course.questions import Choice, Question, Value, kind, listing
+
+from .drawing import pick
 
 RIVALS = [
     ("languages", "a paragraph of text"),
@@ -17,10 +19,6 @@ RIVALS = [
     ("authors", "an unsigned letter"),
     ("faults", "an engine's sensor readings"),
 ]
-
-
-def _pick(rng: Generator, options: Any) -> Any:
-    return options[rng.integers(len(options))]
 
 
 def _row(numbers: Iterable[float], form: str = "z.1f", between: str = ", ") -> str:
@@ -34,7 +32,7 @@ def _close_logs(rng: Generator, n: int) -> Any:
 
 @kind(1, "From activations to probabilities", marks=4)
 def posterior_from_activations(rng: Generator) -> Question:
-    (rivals, data), K = _pick(rng, RIVALS), int(rng.integers(3, 5))
+    (rivals, data), K = pick(rng, RIVALS), int(rng.integers(3, 5))
     a, (k, other) = _close_logs(rng, K), rng.permutation(K)[:2]
     kept, news, why = np.arange(K), "", ""
     mistakes = {}
@@ -61,7 +59,7 @@ def posterior_from_activations(rng: Generator) -> Question:
         f"The posterior is proportional to $e^{{a_k}}$. {why}Only differences matter, so subtract "
         f"the largest activation, ${c:.1f}$, to get $({_row(a[kept] - c)})$. The exponentials are "
         f"{_row(terms, '.4f')}, which add up to {terms.sum():.4f}. So $M_{k + 1}$ has probability "
-        f"${terms[place]:.4f} / {terms.sum():.4f} = {chance.written(chance.value)}$.",
+        f"${terms[place]:.4f} / {terms.sum():.4f} = {chance.shown}$.",
     )
 
 
@@ -114,13 +112,13 @@ def log_sum_exp_by_hand(rng: Generator) -> Question:
         answer,
         f"{why} Take out the largest term as a factor, $e^{{{c:.1f}}}$. The shifted logs are "
         f"$({_row(a - c)})$, and what remains is ${total} = {inside:.4f}$. Take its log, and undo "
-        rf"the shift: ${c:.1f} + \log {inside:.4f} = {answer.written(answer.value)}$.",
+        rf"the shift: ${c:.1f} + \log {inside:.4f} = {answer.shown}$.",
     )
 
 
 @kind(1, "The log of a sum", marks=4)
 def what_underflowing_code_returns(rng: Generator) -> Question:
-    form, size = int(rng.integers(4)), _pick(rng, ["tiny", "tiny", "huge", "moderate"])
+    form, size = int(rng.integers(4)), pick(rng, ["tiny", "tiny", "huge", "moderate"])
     a = _close_logs(rng, 2)
     a = {"tiny": a, "huge": -a, "moderate": a - np.round(a[0]) - rng.integers(100, 600)}[size]
     a = a.round(1)
@@ -181,13 +179,13 @@ def what_underflowing_code_returns(rng: Generator) -> Question:
         "value to many figures. Then find the expression's **value** in exact arithmetic. Logs "
         "are natural.",
         {"returns": Choice(result, replies), "value": exact},
-        f"{why} So the verdict is `{result}`.\n\n{how}, which is ${exact.written(exact.value)}$.",
+        f"{why} So the verdict is `{result}`.\n\n{how}, which is ${exact.shown}$.",
     )
 
 
 @kind(1, "From activations to probabilities", marks=4)
 def bayes_factor_with_unequal_priors(rng: Generator) -> Question:
-    first, second, data = _pick(
+    first, second, data = pick(
         rng,
         [
             ("a message is spam", "it is genuine", "its words"),
@@ -228,7 +226,7 @@ def bayes_factor_with_unequal_priors(rng: Generator) -> Question:
         f"*Bayes factor*. That ratio is $e^{{{gap:.1f}}} = {np.exp(gap):.4g}$. The {known} odds on "
         f"$M_1$ are ${given} / {1 - given:.2f} = {odds:.4g}$, so the {wanted} odds are "
         f"${odds:.4g} {sign} {np.exp(gap):.4g} = {new:.4g}$. As a probability, that is "
-        f"${new:.4g} / (1 + {new:.4g}) = {chance.written(chance.value)}$.",
+        f"${new:.4g} / (1 + {new:.4g}) = {chance.shown}$.",
     )
 
 
@@ -279,11 +277,11 @@ def laplace_in_one_dimension(rng: Generator) -> Question:
         f"The energy is $E(w) = {energy} + {constant}$. Its slope, ${slope}$, is zero at "
         f"$w^* = {mode:.4f}$. Its curvature is ${bend}$, which gives $H = {H:.5g}$ there. The bump "
         rf"is proportional to $e^{{-H (w - w^*)^2 / 2}}$, so its sd is "
-        rf"$1 / \sqrt H = {sd.written(sd.value)}$."
+        rf"$1 / \sqrt H = {sd.shown}$."
         "\n\n"
         rf"The log of its height is $-E(w^*) = {height:.3f}$, and the log of its width is "
         rf"$\frac12 \log(2\pi / H) = {width:z.3f}$. Their sum is "
-        rf"$\log p(D) \approx {evidence.written(evidence.value)}$.",
+        rf"$\log p(D) \approx {evidence.shown}$.",
     )
 
 
@@ -355,7 +353,7 @@ def faulty_line_in_a_log_posterior(rng: Generator) -> Question | None:
     steps = [STEPS[i] for i in [*rng.permutation(3), *range(3, len(STEPS))]]
     place = int(rng.integers(len(steps)))
     mended, _, faults = steps[place]
-    faulty = _pick(rng, list(faults))
+    faulty = pick(rng, list(faults))
     lines = ["def log_posterior(heads, tails, thetas, priors):"]
     lines += ["    " + (faulty if step[0] == mended else step[0]) for step in steps]
     replies = {n: f"That line is right: {step[1]}." for n, step in enumerate(steps, start=2)}
@@ -390,13 +388,13 @@ def faulty_line_in_a_log_posterior(rng: Generator) -> Question | None:
         rf"${heads} \log {thetas[0]:g} + {tails} \log {1 - thetas[0]:g} + \log {prior:g} "
         f"= {a[0]:.3f}$, and in the same way the second is ${a[1]:.3f}$. Their log-sum-exp is "
         rf"${a.max():.3f} + \log(1 + e^{{{-np.ptp(a):z.3f}}}) = {logsumexp(a):.3f}$. Subtracting "
-        f"it from the first activation gives ${output.written(output.value)}$.",
+        f"it from the first activation gives ${output.shown}$.",
     )
 
 
 @kind(1, "Using it", marks=4)
 def posterior_from_plotted_likelihoods(rng: Generator) -> Question | None:
-    (rivals, data), names = _pick(rng, RIVALS), "ABCD"
+    (rivals, data), names = pick(rng, RIVALS), "ABCD"
     top = -int(rng.integers(800, 3000))
     fits = top - rng.choice(6, 4, replace=False)
     priors = (1 + rng.multinomial(46, rng.dirichlet(np.ones(4)))) / 50
@@ -407,8 +405,8 @@ def posterior_from_plotted_likelihoods(rng: Generator) -> Question | None:
         return None
 
     def picture() -> None:
-        with panels("The log-likelihood of each of four models.", height=2.2) as axes:
-            axes.plot(fits, range(4), "o", color=BLUE, markersize=8)
+        with style.panels("The log-likelihood of each of four models.", height=2.2) as axes:
+            axes.plot(fits, range(4), "o", color=style.BLUE, markersize=8)
             axes.set_yticks(range(4), list(names))
             axes.set(xticks=range(top - 6, top + 2), xlim=(top - 6.3, top + 1.3), ylim=(3.5, -0.5))
             axes.set(xlabel="natural log of the likelihood", ylabel="model")
@@ -438,6 +436,6 @@ def posterior_from_plotted_likelihoods(rng: Generator) -> Question | None:
         f"The figure gives $({_row(fits, 'd')})$. Subtract the largest, which leaves the posterior "
         f"unchanged, to get $({_row(fits - fits.max(), 'd')})$. Exponentiate, and multiply by the "
         f"priors: {_row(terms, '.5f')}. The largest belongs to model {names[best]}, whose share of "
-        f"the total is ${terms[best]:.5f} / {terms.sum():.5f} = {chance.written(chance.value)}$.",
+        f"the total is ${terms[best]:.5f} / {terms.sum():.5f} = {chance.shown}$.",
         picture,
     )

@@ -1,14 +1,14 @@
 """Practice on simple Monte Carlo."""
 
-from collections.abc import Sequence
 from math import erf, floor, log10, sqrt
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from helpers.course.figures.style import ESTIMATE, mark_truth, panels
+from helpers.course.figures import style
 from helpers.course.questions import Choice, Question, Value, kind, listing
+
+from .drawing import pick
 
 QUANTITIES = [
     "the mean waiting time in a queue",
@@ -19,14 +19,6 @@ QUANTITIES = [
 ]
 ONE_SAMPLE = "That is the spread of a single term. How much does their average vary?"
 OVER_S = "You divided the standard deviation by S. What is it that falls as 1/S?"
-
-
-def pick(rng: Generator, options: Sequence[Any]) -> Any:
-    return options[int(rng.integers(len(options)))]
-
-
-def shown(part: Value) -> str:
-    return part.written(part.value)
 
 
 @kind(2, "An average and its error", marks=4)
@@ -61,7 +53,7 @@ def standard_error_from_sums(rng: Generator) -> Question | None:
         rf"square, $$\sum (g - \hat\mu)^2 = \sum g^2 - S \hat\mu^2 = {squares} - {total}^2 / {S} "
         rf"= {scatter:.3f}.$$ So one term has estimated variance $\hat\sigma^2 = {scatter:.3f} / "
         rf"{S - 1} = {variance:.4f}$, and the average has standard error "
-        rf"$\sqrt{{{variance:.4f} / {S}}} = {shown(error)}$.",
+        rf"$\sqrt{{{variance:.4f} / {S}}} = {error.shown}$.",
     )
 
 
@@ -95,7 +87,7 @@ def samples_for_an_accuracy(rng: Generator) -> Question | None:
         rf"The standard error must fall to ${reach} / 2 = {reach / 2:g}$. It falls as $1/\sqrt S$, "
         rf"so the work grows by a factor of $({error} / {reach / 2:g})^2 = {ratio**2:.3f}$. That "
         f"makes {size * ratio**2:,.1f} {unit} in all. The pilot has supplied {size:,} of them, "
-        f"which leaves about {shown(more)}.",
+        f"which leaves about {more.shown}.",
     )
 
 
@@ -115,10 +107,13 @@ def bars_that_miss_in_a_figure(rng: Generator) -> Question | None:
         return round((1 + erf(at / sqrt(2))) / 2, 4)
 
     def picture() -> None:
-        with panels("An estimate and its bar for each run, and the true mean.", height=2.4) as axes:
+        description = "An estimate and its bar for each run, and the true mean."
+        with style.panels(description, height=2.4) as axes:
             runs = np.arange(1, n + 1)
-            axes.errorbar(runs, truth + error * offsets, reach, ls="none", capsize=2, **ESTIMATE)
-            mark_truth(axes.axhline, truth)
+            axes.errorbar(
+                runs, truth + error * offsets, reach, ls="none", capsize=2, **style.ESTIMATE
+            )
+            style.mark_truth(axes.axhline, truth)
             axes.set(xlabel="run", ylabel="estimate", xticks=runs)
 
     first, tail = round(10 * z) - int(rng.integers(5)), 1 - cdf(z)
@@ -145,11 +140,11 @@ def bars_that_miss_in_a_figure(rng: Generator) -> Question | None:
         f"cumulative distribution function has {table}.",
         {"seen": seen, "expected": expected},
         f"The bars wholly above the line number {above}, and those wholly below it {below}, so "
-        rf"{shown(seen)} miss. Each estimate has standard error ${sd} / \sqrt{{{root**2}}} = "
+        rf"{seen.shown} miss. Each estimate has standard error ${sd} / \sqrt{{{root**2}}} = "
         f"{error:.4g}$, so a bar reaches ${reach} / {error:.4g} = {z}$ standard errors. It misses "
         "when the estimate is further out than that, on either side, which has probability "
         rf"$2(1 - {cdf(z):.4f}) = {2 * tail:.4f}$. So we expect ${n} \times {2 * tail:.4f} = "
-        f"{shown(expected)}$ misses. The number seen is random, and varies around that.",
+        f"{expected.shown}$ misses. The number seen is random, and varies around that.",
         picture,
     )
 
@@ -183,7 +178,7 @@ def rare_event_relative_error(rng: Generator) -> Question | None:
                 ),
             },
         )
-        last = f"Setting that to {r} gives $S = {odds - 1} / {r}^2$, or about {shown(part)}."
+        last = f"Setting that to {r} gives $S = {odds - 1} / {r}^2$, or about {part.shown}."
     else:
         name, ask = (
             "ratio",
@@ -197,7 +192,7 @@ def rare_event_relative_error(rng: Generator) -> Question | None:
                 "That is the square of the relative error. One step remains.": ratio**2,
             },
         )
-        last = rf"Here that is $\sqrt{{{odds - 1} / {S}}} = {shown(part)}$."
+        last = rf"Here that is $\sqrt{{{odds - 1} / {S}}} = {part.shown}$."
     return Question(
         f"{event} with probability $P$, which is in fact 1 in {odds:,}. An engineer estimates $P$ "
         f"by the fraction of {S:,} independent simulated trials in which this happens, and "
@@ -206,7 +201,7 @@ def rare_event_relative_error(rng: Generator) -> Question | None:
         f"by $P$. {ask}",
         {"chance": chance, name: part},
         "The report is 0 ± 0 when no trial shows the event. The trials are independent, so that "
-        f"has probability $(1 - 1/{odds})^{{{S}}} = {shown(chance)}$.\n\nEach term is 0 or 1, with "
+        f"has probability $(1 - 1/{odds})^{{{S}}} = {chance.shown}$.\n\nEach term is 0 or 1, with "
         r"variance $P(1 - P)$. So the standard error is $\sqrt{P(1 - P)/S}$, and the relative "
         rf"error is $\sqrt{{(1 - P)/(SP)}} = \sqrt{{{odds - 1}/S}}$. {last}",
     )
@@ -248,7 +243,7 @@ def whether_two_estimates_disagree(rng: Generator) -> Question | None:
         {"distance": distance, "disagree": verdict},
         f"{halved}The estimates are independent, so the variance of their difference is the sum of "
         rf"their variances. Its standard error is $\sqrt{{{first}^2 + {second}^2}} = {spread:.5f}$."
-        f" The gap is {gap:.3f}, so the distance is ${gap:.3f} / {spread:.5f} = {shown(distance)}$."
+        f" The gap is {gap:.3f}, so the distance is ${gap:.3f} / {spread:.5f} = {distance.shown}$."
         f" {moral}",
     )
 
@@ -288,7 +283,7 @@ def reporting_to_the_right_figures(rng: Generator) -> Question | None:
         f"estimate to the same decimal place. Which of these belongs in the **report**?"
         f"\n\n{listed}",
         {"error": error, "report": Choice(right, replies)},
-        rf"The standard error is $\sqrt{{{variance:g} / {S}}} = {shown(error)}$. Its second "
+        rf"The standard error is $\sqrt{{{variance:g} / {S}}} = {error.shown}$. Its second "
         f"significant figure is in decimal place {places}, so we report {mean:.{places}f} ± "
         f"{std_err:.{places}f}, which is option {right}. Further digits would be noise.",
     )
@@ -350,5 +345,5 @@ def faulty_line_in_an_error_bar(rng: Generator) -> Question | None:
         f"are {', '.join(map(str, values))}, with mean {mean:g}. Their squared deviations sum to "
         f"{3 * sd**2:.2f}, and dividing by 3 gives a variance of {sd**2:.2f}. The standard error "
         rf"is $\sqrt{{{sd**2:.2f} / 4}} = {sd / 2:.3f}$, so the upper end is "
-        rf"${mean:g} + {k} \times {sd / 2:.3f}$, or about {shown(upper)}.",
+        rf"${mean:g} + {k} \times {sd / 2:.3f}$, or about {upper.shown}.",
     )

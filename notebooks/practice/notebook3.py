@@ -9,13 +9,7 @@ from numpy.random import Generator
 from helpers.course.figures import style
 from helpers.course.questions import Choice, Question, Value, kind, listing
 
-
-def _between(rng: Generator, low: float, high: float, places: int = 1) -> float:
-    return round(float(rng.uniform(low, high)), places)
-
-
-def _shown(part: Value) -> str:
-    return part.written(part.value)
+from .drawing import between
 
 
 def _power(k: int) -> str:
@@ -24,13 +18,13 @@ def _power(k: int) -> str:
 
 @kind(3, "Choosing the constant", marks=5)
 def smallest_envelope_constant(rng: Generator) -> Question | None:
-    family, k, rate = rng.integers(3), int(rng.integers(1, 4)), _between(rng, 0.3, 1.8)
+    family, k, rate = rng.integers(3), int(rng.integers(1, 4)), between(rng, 0.3, 1.8)
     proposal = rf"the exponential density with rate {rate}, $q(x) = {rate}\, e^{{-{rate} x}}$"
     no_q = "That is the target's own peak. It is c q(x), and not c, that must cover the target."
     at_mode = "That covers the target at its own peak. Is that where target / q is largest?"
     no_factor = "You have dropped the constant factor in q, which makes its area 1."
     if family == 0:
-        width, m = _between(rng, 1.2, 6), int(rng.integers(1, 3))
+        width, m = between(rng, 1.2, 6), int(rng.integers(1, 3))
         power = "^2" * (m == 2)
         target = rf"{_power(k)} ({width} - x){power}$ on $[0, {width}]"
         proposal = "uniform on that interval"
@@ -43,14 +37,14 @@ def smallest_envelope_constant(rng: Generator) -> Question | None:
         quotient, slope = rf"{width}\, {_power(k)} ({width} - x){power}", f"{m}/({width} - x)"
         slope = f"{k}/x - {slope}"
     elif family == 1:
-        gap = _between(rng, 0.3, 1.6)
+        gap = between(rng, 0.3, 1.6)
         a, x = round(rate + gap, 1), k / gap
         target = rf"{_power(k)} e^{{-{a} x}}$ for $x > 0"
         value, peak = x**k * exp(-k) / rate, (k / a) ** k * exp(-k)
         mistakes = {no_q: peak, at_mode: peak * exp(rate * k / a) / rate, no_factor: value * rate}
         quotient, slope = f"{_power(k)} e^{{-{gap} x}} / {rate}", f"{k}/x - {gap}"
     else:
-        a = _between(rng, 0.2, 1.5, 2)
+        a = between(rng, 0.2, 1.5, 2)
         target, x = rf"e^{{-{a} x^2}}$ for $x \ge 0", rate / (2 * a)
         value = exp(rate * x / 2) / rate
         mistakes = {no_q: 1, at_mode: 1 / rate, no_factor: value * rate}
@@ -66,13 +60,13 @@ def smallest_envelope_constant(rng: Generator) -> Question | None:
         rf"We need $c \ge \tilde p(x)/q(x)$ at every $x$, so the smallest $c$ is the largest value "
         rf"of $$\frac{{\tilde p(x)}}{{q(x)}} = {quotient}.$$ The derivative of its log is "
         f"${slope}$, which falls through zero at $x = {x:.4g}$, so the maximum is there. Putting "
-        f"that $x$ into the quotient gives $c = {_shown(c)}$.",
+        f"that $x$ into the quotient gives $c = {c.shown}$.",
     )
 
 
 @kind(3, "Why it works", marks=4)
 def acceptance_rate_and_area(rng: Generator) -> Question | None:
-    n, c, unknown = 1000 * int(rng.integers(2, 40)), _between(rng, 2.5, 30), rng.integers(3)
+    n, c, unknown = 1000 * int(rng.integers(2, 40)), between(rng, 2.5, 30), rng.integers(3)
     kept, wanted = int(n * rng.uniform(0.04, 0.4)), 100 * int(rng.integers(3, 60))
     rate, Z = kept / n, c * kept / n
     run = (
@@ -86,7 +80,7 @@ def acceptance_rate_and_area(rng: Generator) -> Question | None:
     )
     odds = "The acceptance rate is a share of all the proposals, and not of the rejected ones."
     if unknown == 0:
-        height = _between(rng, 0.4, 0.9 * Z + 0.5, 2)
+        height = between(rng, 0.4, 0.9 * Z + 0.5, 2)
         part = Value(
             height / Z,
             {
@@ -96,9 +90,9 @@ def acceptance_rate_and_area(rng: Generator) -> Question | None:
             },
         )
         ask = rf"At one point, $\tilde p(x) = {height}$. Estimate the normalised density there."
-        last = rf"The density is $\tilde p(x)/Z = {height}/{Z:.5g} = {_shown(part)}$."
+        last = rf"The density is $\tilde p(x)/Z = {height}/{Z:.5g} = {part.shown}$."
     elif unknown == 1:
-        new = _between(rng, 1.15 * Z + 0.1, 0.85 * c)
+        new = between(rng, 1.15 * Z + 0.1, 0.85 * c)
         part = Value(
             wanted * new / Z,
             {
@@ -113,7 +107,7 @@ def acceptance_rate_and_area(rng: Generator) -> Question | None:
         )
         last = (
             f"The target is the same, so $Z$ is too. Each sample now costs $c/Z$ proposals on "
-            rf"average, which makes ${wanted} \times {new}/{Z:.5g}$, or about {_shown(part)}."
+            rf"average, which makes ${wanted} \times {new}/{Z:.5g}$, or about {part.shown}."
         )
         if part.value >= 9e5:
             return None
@@ -133,15 +127,15 @@ def acceptance_rate_and_area(rng: Generator) -> Question | None:
             f"A friend's sampler for the same $\\tilde p$ has another proposal density and a valid "
             f"envelope, and accepts {goal}% of its proposals. Estimate your friend's $c$."
         )
-        last = f"Your friend has the same $Z$, so $c = {Z:.5g}/{goal / 100} = {_shown(part)}$."
+        last = f"Your friend has the same $Z$, so $c = {Z:.5g}/{goal / 100} = {part.shown}$."
     return Question(run + ask, part, first + last)
 
 
 @kind(3, "The general algorithm", marks=4)
 def verdict_on_a_proposal(rng: Generator) -> Question | None:
-    a, u, x = _between(rng, 0.3, 1.6), _between(rng, 0.05, 0.95, 2), _between(rng, 0.2, 3)
+    a, u, x = between(rng, 0.3, 1.6), between(rng, 0.05, 0.95, 2), between(rng, 0.2, 3)
     if rng.integers(2):
-        sd = _between(rng, 1.1, 2.5)
+        sd = between(rng, 1.1, 2.5)
         target, p = rf"e^{{-{a} x^2}}$ for all $x", exp(-a * x**2)
         proposal = f"normal, with mean 0 and standard deviation {sd}"
         factor, shape = 1 / (sd * sqrt(2 * pi)), exp(-(x**2) / (2 * sd**2))
@@ -150,7 +144,7 @@ def verdict_on_a_proposal(rng: Generator) -> Question | None:
         if 2 * a * sd**2 <= 1:
             return None
     else:
-        factor = _between(rng, 0.2, 0.9)
+        factor = between(rng, 0.2, 0.9)
         target, p = rf"x\, e^{{-{a} x}}$ for $x > 0", x * exp(-a * x)
         proposal = f"exponential, with rate {factor} (so its mean is 1/{factor})"
         shape, formula = exp(-factor * x), rf"{factor}\, e^{{-{factor} \times {x}}}"
@@ -183,7 +177,7 @@ def verdict_on_a_proposal(rng: Generator) -> Question | None:
         rf"The target's height is $\tilde p({x}) = {p:.4g}$. The proposal's density is "
         rf"$q({x}) = {formula} = {q:.4g}$, so the envelope's height is {c * q:.4g}. A uniform "
         f"height under the envelope is below the target with probability "
-        f"${p:.4g}/{c * q:.4g} = {_shown(chance)}$. Here $u = {u}$ is "
+        f"${p:.4g}/{c * q:.4g} = {chance.shown}$. Here $u = {u}$ is "
         f"{'below' if u < r else 'above'} that ratio, so we {right}.",
     )
 
@@ -226,9 +220,9 @@ def rejection_on_a_discrete_target(rng: Generator) -> Question | None:
             text + "Find the smallest valid **c**, and the acceptance **rate** that it gives.",
             {"c": c, "rate": rate},
             rf"The quotients $\tilde p/q$ are {', '.join(f'{r:.4g}' for r in quotients)}. The "
-            f"envelope must cover every value, so $c$ is the largest, {_shown(c)}. A proposal is "
+            f"envelope must cover every value, so $c$ is the largest, {c.shown}. A proposal is "
             rf"$x$ and is accepted with probability $\tilde p(x)/c$. Adding over $x$ gives the "
-            f"rate, $Z/c = {Z}/{least:.4g} = {_shown(rate)}$.",
+            f"rate, $Z/c = {Z}/{least:.4g} = {rate.shown}$.",
         )
     low, i = int(least * rng.uniform(0.4, 0.8)), int(rng.integers(size))
     if low <= quotients.min():
@@ -250,14 +244,14 @@ def rejection_on_a_discrete_target(rng: Generator) -> Question | None:
         "does not cover the target. Where the ratio exceeds 1, the chance of acceptance is only "
         r"1. So the kept values follow the smaller of $\tilde p(x)$ and $c\, q(x)$: "
         f"{', '.join(f'{h:.4g}' for h in kept)}. The share with $x = {i + 1}$ is "
-        f"${kept[i]:.4g}/{kept.sum():.4g} = {_shown(share)}$, where the target has {p[i] / Z:.3g}.",
+        f"${kept[i]:.4g}/{kept.sum():.4g} = {share.shown}$, where the target has {p[i] / Z:.3g}.",
     )
 
 
 @kind(3, "Sampling by the inverse CDF", marks=4)
 def sample_by_inverting_a_cdf(rng: Generator) -> Question:
-    family, u, low = rng.integers(3), _between(rng, 0.08, 0.92, 2), _between(rng, 0.5, 3)
-    high, k = round(low + _between(rng, 1, 4), 1), int(rng.integers(1, 4))
+    family, u, low = rng.integers(3), between(rng, 0.08, 0.92, 2), between(rng, 0.5, 3)
+    high, k = round(low + between(rng, 1, 4), 1), int(rng.integers(1, 4))
     flipped = "That solves F(x) = 1 − u. It is a fair sample, but not the one asked for."
     if family == 0:
         density, m = f"{_power(k)}$ on $[{low}, {high}]", k + 1
@@ -280,7 +274,7 @@ def sample_by_inverting_a_cdf(rng: Generator) -> Question:
         }
         cdf, solved = f"1 - ({low}/x)^{k + 1}", rf"{low} \times (1 - {u})^{{-1/{k + 1}}}"
     else:
-        rate = _between(rng, 0.2, 0.9)
+        rate = between(rng, 0.2, 0.9)
         density, mass = f"e^{{-{rate} x}}$ on $[0, {high}]", 1 - exp(-rate * high)
         value = -log(1 - u * mass) / rate
         mistakes = {
@@ -298,13 +292,13 @@ def sample_by_inverting_a_cdf(rng: Generator) -> Question:
         f"on $[0, 1]$. Which sample does $u = {u}$ give?",
         x,
         "Integrate from the lower limit up to $x$, and divide by the whole area, so that $F$ runs "
-        f"from 0 to 1: $$F(x) = {cdf}.$$ Solving $F(x) = {u}$ gives $x = {solved} = {_shown(x)}$.",
+        f"from 0 to 1: $$F(x) = {cdf}.$$ Solving $F(x) = {u}$ gives $x = {solved} = {x.shown}$.",
     )
 
 
 @kind(3, "Choosing the constant", marks=4)
 def best_envelope_in_a_figure(rng: Generator) -> Question | None:
-    x, Z = np.linspace(-2, 8, 251), _between(rng, 2, 9)
+    x, Z = np.linspace(-2, 8, 251), between(rng, 2, 9)
     centres, widths = rng.uniform([1.3, 3.3], [2.7, 4.7]), rng.uniform(0.4, 0.9, (2, 1))
     p = rng.uniform(0.4, 1, 2) @ np.exp(-(((x - centres[:, None]) / widths) ** 2) / 2)
     p *= np.clip(x * (6 - x), 0, None)
@@ -355,7 +349,7 @@ def best_envelope_in_a_figure(rng: Generator) -> Question | None:
         f"In {low} the dashed curve dips below the target, so too few samples would land there. "
         "The others are valid. The area under an envelope is $c$, and the acceptance rate is "
         f"$Z/c$, so we want the valid one with the smallest $c$. That is {names[best]}, with a "
-        f"rate of ${Z}/{c[best]} = {_shown(rate)}$.",
+        f"rate of ${Z}/{c[best]} = {rate.shown}$.",
         picture,
     )
 
@@ -411,7 +405,7 @@ def _sampler(a: float, rate: float, c: float) -> list[tuple[str, str, list[str]]
 
 @kind(3, "Building a sampler", marks=5)
 def faulty_rejection_sampler(rng: Generator) -> Question | None:
-    a, rate, n = _between(rng, 0.6, 1.8), _between(rng, 0.2, 0.6), 1000 * int(rng.integers(2, 20))
+    a, rate, n = between(rng, 0.6, 1.8), between(rng, 0.2, 0.6), 1000 * int(rng.integers(2, 20))
     # If q had the target's mean, averaging all the proposals would do no harm.
     if a < rate + 0.25 or abs(a / (2 * rate) - 1) < 0.15:
         return None
@@ -447,5 +441,5 @@ def faulty_rejection_sampler(rng: Generator) -> Question | None:
         {"line": Choice(bad + 1, replies), "number": count},
         f"Line {bad + 1} is wrong, because {reason}. It should be `{mended}`.\n\nThe target's area "
         f"is $Z = 1/{a}^2 = {1 / a**2:.6g}$, and the acceptance rate is $Z/c$. So on average the "
-        rf"mended code keeps ${n} \times {1 / a**2:.6g}/{c}$ proposals, or about {_shown(count)}.",
+        rf"mended code keeps ${n} \times {1 / a**2:.6g}/{c}$ proposals, or about {count.shown}.",
     )

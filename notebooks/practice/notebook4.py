@@ -54,7 +54,7 @@ def weighted_mean_from_a_table(rng: Generator) -> Question | None:
         rf"The weights $r = \tilde p / q$ are {_listed(r)}, and add up to {r.sum():.5g}. We want "
         f"{wanted}, which is the expectation of a function $g$ whose values at the draws are "
         rf"{_listed(g)}. Dividing by the total weight cancels the unknown normaliser: "
-        rf"$\sum r g / \sum r = {r @ g:.5g} / {r.sum():.5g} = {mean.written(mean.value)}$.",
+        rf"$\sum r g / \sum r = {r @ g:.5g} / {r.sum():.5g} = {mean.shown}$.",
     )
 
 
@@ -99,7 +99,7 @@ def normaliser_with_wasted_draws(rng: Generator) -> Question | None:
         rf"The proposal's density is $q(x) = {density}$. The weights $\tilde p / q$ are "
         f"{_listed(r)}, since a draw beyond {end} has no weight. $Z$ is the expected weight under "
         rf"$q$, so we average over all five, zeros included: $\hat Z = {r.sum():.5g} / 5 = "
-        f"{Z.written(Z.value)}$.",
+        f"{Z.shown}$.",
     )
 
 
@@ -129,10 +129,10 @@ def error_bar_from_a_few_weights(rng: Generator) -> Question:
         "formula for a self-normalised estimate, with no $S - 1$ correction.",
         {"mean": mean, "error": error},
         rf"The weights add up to {r.sum()}, so the normalised weights $\bar r$ are "
-        rf"{_listed(w, '.4g')}, and $\hat\mu = {r @ g} / {r.sum()} = {mean.written(mu)}$. The "
+        rf"{_listed(w, '.4g')}, and $\hat\mu = {r @ g} / {r.sum()} = {mean.shown}$. The "
         rf"draws contribute $\bar r (g - \hat\mu)$ to the error: {_listed(w * (g - mu), '.4f')}. "
         f"Their squares add up to {variance:.5g}, whose square root is "
-        f"{error.written(error.value)}. A real run needs far more draws for this bar to be honest.",
+        f"{error.shown}. A real run needs far more draws for this bar to be honest.",
     )
 
 
@@ -171,7 +171,7 @@ def effective_size_of_grouped_weights(rng: Generator) -> Question:
         f"{start}The three weights are {_listed(r)}. Counting every draw, they add up to "
         rf"{total:.6g}, and their squares to {squares:.0f}. Normalising divides each by the total, "
         rf"so the effective size is $1 / \sum \bar r^2 = {total:.6g}^2 / {squares:.0f} = "
-        f"{ess.written(ess.value)}$. The {n[2]} heaviest draws carry "
+        f"{ess.shown}$. The {n[2]} heaviest draws carry "
         f"{n[2] * r[2] / total:.0%} of the weight.",
     )
 
@@ -224,7 +224,7 @@ def when_the_weights_have_finite_variance(rng: Generator) -> Question | None:
         {"limit": edge, "weights": Choice(verdict, replies)},
         rf"The variance is finite if $\int \tilde p^2 / q\, dx$ is. The integrand is proportional "
         f"to ${square}$, whose integral is finite when {condition}. That means "
-        f"$b {within} {edge.written(limit)}$. The weight itself is proportional to ${ratio}$, "
+        f"$b {within} {edge.shown}$. The weight itself is proportional to ${ratio}$, "
         f'which is bounded when $b {safe} {even:.3g}$. So for $b = {b:g}$ we answer "{verdict}".',
     )
 
@@ -284,7 +284,7 @@ def proposal_behind_a_weight_curve(rng: Generator) -> Question:
         f"distance to the {heavy} of 0 exceeds that at the same distance to the {light}. The "
         f"target is symmetric, so $q$ must favour the {light}: it is {right}. At $x = {x0}$, "
         f"$p = {p:.4g}$. That point is {abs(x0 - m) / s:.4g} of the proposal's standard deviations "
-        f"from its mean, so $q = {p / r:.4g}$, and the weight is $p / q = {weight.written(r)}$.",
+        f"from its mean, so $q = {p / r:.4g}$, and the weight is $p / q = {weight.shown}$.",
         picture,
     )
 
@@ -375,5 +375,5 @@ def faulty_importance_sampler(rng: Generator) -> Question:
         f"Line {line} should be `{broken} = {mended}`, which {purpose}. The log weights are "
         f"{_listed(log_r, '.1f')}. Subtracting the largest and exponentiating gives "
         f"{_listed(r, '.4f')}, whose average is {r.mean():.4f}. Undoing the scaling, "
-        rf"$\log \hat Z = {top:.1f} + \log {r.mean():.4f} = {log_Z.written(log_Z.value)}$.",
+        rf"$\log \hat Z = {top:.1f} + \log {r.mean():.4f} = {log_Z.shown}$.",
     )

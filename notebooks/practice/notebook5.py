@@ -8,19 +8,14 @@ from numpy.random import Generator
 
 from helpers.course.figures import style
 from helpers.course.questions import Choice, Question, Value, kind, listing
+from helpers.mcmc import walk
 
-
-def _between(rng: Generator, low: float, high: float, places: int = 1) -> float:
-    return round(float(rng.uniform(low, high)), places) + 0.0
-
-
-def _shown(part: Value) -> str:
-    return part.written(part.value)
+from .drawing import between
 
 
 def _target(rng: Generator) -> tuple[str, Callable[[float], float]]:
     """An unnormalised density, in TeX, and its log."""
-    a, b = int(rng.integers(2, 6)), _between(rng, 1.1, 1.9)
+    a, b = int(rng.integers(2, 6)), between(rng, 1.1, 1.9)
     return [
         (rf"\exp(-x^2 / {a})", lambda x: -(x**2) / a),
         (rf"\exp(-{b} \lvert x \rvert)", lambda x: -b * abs(x)),
@@ -31,9 +26,9 @@ def _target(rng: Generator) -> tuple[str, Callable[[float], float]]:
 @kind(5, "Watch it walk", marks=5)
 def metropolis_steps_by_hand(rng: Generator) -> Question | None:
     formula, log_p = _target(rng)
-    start, step = _between(rng, -1.5, 1.5), [0.5, 1.5, 2][rng.integers(3)]
+    start, step = between(rng, -1.5, 1.5), [0.5, 1.5, 2][rng.integers(3)]
     zs = [round(0.2 * int(k), 1) for k in rng.choice([*range(-8, 0), *range(1, 9)], 4)]
-    us = [_between(rng, 0.05, 0.95, 2) for _ in zs]
+    us = [between(rng, 0.05, 0.95, 2) for _ in zs]
     x, states, proposals, ratios, moves, rows = start, [], [], [], [], []
     for z, u in zip(zs, us, strict=True):
         new = round(x + step * z, 1) + 0.0
@@ -76,15 +71,15 @@ def metropolis_steps_by_hand(rng: Generator) -> Question | None:
         {"probability": probability, "average": average},
         r"A move is accepted with probability $\min(1, \tilde p(x') / \tilde p(x))$, and the state "
         "is recorded whether or not it moved.\n\n" + "\n".join(rows) + "\n\nThe first ratio is "
-        f"below 1, so it is the probability, {_shown(probability)}. The four states, with their "
-        f"repeats, have an average of ${sum(states):z.1f} / 4 = {_shown(average)}$.",
+        f"below 1, so it is the probability, {probability.shown}. The four states, with their "
+        f"repeats, have an average of ${sum(states):z.1f} / 4 = {average.shown}$.",
     )
 
 
 @kind(5, "Lopsided proposals", marks=4)
 def hastings_corrected_acceptance(rng: Generator) -> Question | None:
-    a, b, c = int(rng.integers(2, 6)), _between(rng, 1.1, 2.5), _between(rng, 0.3, 0.9)
-    x, new = _between(rng, 0.5, 5), _between(rng, 0.5, 5)
+    a, b, c = int(rng.integers(2, 6)), between(rng, 1.1, 2.5), between(rng, 0.3, 0.9)
+    x, new = between(rng, 0.5, 5), between(rng, 0.5, 5)
     setting = int(rng.integers(3))
     if abs(x - new) < 0.3 or (setting == 1 and max(x / new, new / x) > 1.9):
         return None
@@ -126,7 +121,7 @@ def hastings_corrected_acceptance(rng: Generator) -> Question | None:
         probability,
         rf"The target's ratio is $({new} / {x})^{a} \exp({b} \times ({x} - {new})) = {ratio:.4f}$. "
         f"{reason} The first divided by the second is the correction, {correction:.4f}. The "
-        f"product of the ratio and the correction is {_shown(probability)}. That is below 1, so "
+        f"product of the ratio and the correction is {probability.shown}. That is below 1, so "
         "it is the probability of accepting.",
     )
 
@@ -180,21 +175,21 @@ def three_state_metropolis_chain(rng: Generator) -> Question | None:
         r"A move from $x$ to $x'$ has probability $\frac12 \min(1, \tilde p(x') / \tilde p(x))$. "
         "What is left of each row is the chance of rejecting, and so of staying.\n\n"
         f"| From | to A | to B | to C |\n|---|---|---|---|\n{rows}\n\n"
-        f"So the chain stays at {here} with probability {_shown(stay)}. "
-        f"{working} = {_shown(second)}$.",
+        f"So the chain stays at {here} with probability {stay.shown}. "
+        f"{working} = {second.shown}$.",
     )
 
 
 @kind(5, "Back to the question", marks=4)
 def chain_worth_from_autocorrelations(rng: Generator) -> Question:
-    S, sd = 1000 * int(rng.integers(2, 40)), _between(rng, 1.1, 6)
+    S, sd = 1000 * int(rng.integers(2, 40)), between(rng, 1.1, 6)
     if rng.random() < 0.5:
-        r = _between(rng, 0.55, 0.95, 2)
+        r = between(rng, 0.55, 0.95, 2)
         total = r / (1 - r)
         given = f"States $k$ steps apart have correlation ${r}^k$."
         summed = f"a geometric series, ${r} / (1 - {r}) = {total:.4g}$"
     else:
-        first = _between(rng, 0.5, 0.8, 2)
+        first = between(rng, 0.5, 0.8, 2)
         rhos = [round(first**k * (1 - (k - 1) / 10), 2) for k in range(1, 5)]
         total = sum(rhos)
         given = (
@@ -213,16 +208,16 @@ def chain_worth_from_autocorrelations(rng: Generator) -> Question:
         answer = Value(sd * sqrt(tau / S), {r: sd * sqrt(t / S) for r, t in slips.items()})
         working = (
             rf"The effective sample size is ${S} / {tau:.4g} = {S / tau:.1f}$, and the standard "
-            rf"error is ${sd} / \sqrt{{{S / tau:.1f}}} = {_shown(answer)}$."
+            rf"error is ${sd} / \sqrt{{{S / tau:.1f}}} = {answer.shown}$."
         )
     else:
-        wanted = _between(rng, 0.02, 0.09, 3)
+        wanted = between(rng, 0.02, 0.09, 3)
         needed = (sd / wanted) ** 2
         asked = f"How many states are needed for their average to have standard error {wanted}?"
         answer = Value(needed * tau, {reply: needed * t for reply, t in slips.items()})
         working = (
             f"We need an effective sample size of $({sd} / {wanted})^2 = {needed:.1f}$. Each "
-            rf"independent sample costs $\tau$ steps, which makes about {_shown(answer)} states."
+            rf"independent sample costs $\tau$ steps, which makes about {answer.shown} states."
         )
     return Question(
         f"A Metropolis chain has reached its target, whose standard deviation is {sd}. {given}"
@@ -237,7 +232,7 @@ def chain_worth_from_autocorrelations(rng: Generator) -> Question:
 @kind(5, "How accurate is it?", marks=5)
 def bar_from_separate_chains(rng: Generator) -> Question | None:
     K, S = int(rng.integers(4, 7)), 1000 * int(rng.integers(2, 10))
-    sd, centre = _between(rng, 1.1, 3), rng.uniform(2, 9)
+    sd, centre = between(rng, 1.1, 3), rng.uniform(2, 9)
     means = np.round(rng.normal(centre, rng.uniform(0.08, 0.25), K), 2)
     spread = float(means.std(ddof=1))
     if not 10 < (sd / max(spread, 0.001)) ** 2 < S / 4:
@@ -269,10 +264,10 @@ def bar_from_separate_chains(rng: Generator) -> Question | None:
         f"The states are dependent, but the {K} averages are independent. Their mean is "
         f"{means.mean():.4f}, and their squared deviations add up to {spread**2 * (K - 1):.5f}. "
         f"Dividing by {K - 1} and taking the root gives a standard deviation of {spread:.4g}, so "
-        rf"the error is ${spread:.4g} / \sqrt{{{K}}} = {_shown(error)}$."
+        rf"the error is ${spread:.4g} / \sqrt{{{K}}} = {error.shown}$."
         "\n\nAn average of $N$ independent samples would scatter by "
         rf"${sd} / \sqrt N$. One chain's average scatters by {spread:.4g}, so it is worth "
-        f"$N = ({sd} / {spread:.4g})^2$, which is {_shown(worth)}.",
+        f"$N = ({sd} / {spread:.4g})^2$, which is {worth.shown}.",
     )
 
 
@@ -281,12 +276,8 @@ def _draw_traces(sd: float, steps: list[float], seed: int) -> None:
     description = "Three traces, A, B and C: the state of each chain against the step number."
     with style.panels(description, 1, 3, height=2.2, sharey=True) as axes:
         for ax, name, step in zip(axes, "ABC", steps, strict=True):
-            x, states = 0.0, []
-            for z, u in zip(rng.standard_normal(400), rng.random(400), strict=True):
-                new = x + step * z
-                if log(u) < (x**2 - new**2) / (2 * sd**2):
-                    x = new
-                states.append(x)
+            moves, log_us = step * rng.standard_normal(400), np.log(rng.random(400))
+            states, _ = walk(lambda x: -((x / sd) ** 2) / 2, 0.0, 0.0, moves, log_us)
             ax.plot(states, color="black", linewidth=0.7)
             ax.set(title=name, xlabel="step", ylim=(-4 * sd, 4 * sd))
         axes[0].set_ylabel("x")
@@ -294,8 +285,8 @@ def _draw_traces(sd: float, steps: list[float], seed: int) -> None:
 
 @kind(5, "Choosing the step size", marks=4)
 def step_sizes_behind_traces(rng: Generator) -> Question:
-    sd, seed = _between(rng, 1.1, 6), int(rng.integers(2**32))
-    small, good = _between(rng, 0.04 * sd, 0.09 * sd, 2), _between(rng, 1.8 * sd, 3 * sd)
+    sd, seed = between(rng, 1.1, 6), int(rng.integers(2**32))
+    small, good = between(rng, 0.04 * sd, 0.09 * sd, 2), between(rng, 1.8 * sd, 3 * sd)
     large = 10 * round(rng.uniform(3.5, 6) * sd)
     creeping, busy, stuck = (str(letter) for letter in rng.permutation(list("ABC")))
     steps = {creeping: small, busy: good, stuck: large}
@@ -336,7 +327,7 @@ def step_sizes_behind_traces(rng: Generator) -> Question:
         f"nearly always miss the target. Trace {busy}, with steps of {good}, forgets its past "
         "soonest, so it gives the best estimate.\n\nThe variances of independent steps add, so "
         rf"$n$ steps travel about ${small} \sqrt n$. That is {distance} when "
-        f"$n = ({distance} / {small})^2$, which is about {_shown(needed)}.",
+        f"$n = ({distance} / {small})^2$, which is about {needed.shown}.",
         picture=lambda: _draw_traces(sd, [steps[name] for name in "ABC"], seed),
     )
 
@@ -386,7 +377,7 @@ def faulty_metropolis_line(rng: Generator) -> Question:
             if n != number
         },
     )
-    now, drop = _between(rng, -900, -20, 2), _between(rng, 0.2, 3, 2)
+    now, drop = between(rng, -900, -20, 2), between(rng, 0.2, 3, 2)
     repeat = Value(
         1 - exp(-drop),
         {
@@ -407,5 +398,5 @@ def faulty_metropolis_line(rng: Generator) -> Question:
         + ", level with the `if`" * (number == 11)
         + f".\n\nThe proposal's log density is lower by {drop}, so it is accepted with probability "
         rf"$\exp(-{drop}) = {exp(-drop):.4f}$. Otherwise the state is recorded again, with "
-        f"probability {_shown(repeat)}.",
+        f"probability {repeat.shown}.",
     )

@@ -17,7 +17,7 @@ def browser():
     names = ("chromium", "chromium-browser", "google-chrome")
     program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     assert program, "Install Chromium, or set CHROMIUM to the browser's path."
-    # With no graphics card, emulating one costs more than all the rest of the browser.
+    # Emulating a graphics card is slower than drawing without one.
     options = ["--disable-quic", "--disable-gpu", "--disable-software-rasterizer"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=options)

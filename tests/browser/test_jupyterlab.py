@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from helpers.course import practice
 from mc_tutorial.editions.make import make_edition
 from mc_tutorial.notebooks import course_notebooks, notebook_bytes
-from tests.browser.kernel import wait_for_kernel
+from tests.browser.kernel import click_run_all, wait_for_kernel
 from tests.publish.making import code, figure, notebook, shown
 
 expect.set_options(timeout=60_000)
@@ -59,8 +59,7 @@ def rewrite(page, cell, source):
 
 
 def run_all(page):
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
+    click_run_all(page)
     expect(page.locator(".jp-InputPrompt", has_text="*").first).to_be_attached()
     wait_until_idle(page)
 
@@ -181,7 +180,6 @@ def test_a_student_practises_and_run_all_keeps_the_question(open_notebook, work)
     page.keyboard.press("Shift+Enter")
     verdict = cell_at(page, 2).locator(".jp-OutputArea")
     expect(verdict).to_contain_text("Practice: correct")
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
+    click_run_all(page)
     expect(cell_at(page, 2).locator(".jp-InputPrompt")).to_contain_text("[4]")
     expect(verdict).to_contain_text("Practice: correct")

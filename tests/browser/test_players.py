@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
-from tests.browser.kernel import wait_for_kernel
+from tests.browser.kernel import click_run_all, wait_for_kernel
 
 expect.set_options(timeout=90_000)
 
@@ -32,8 +32,7 @@ def page(window, lab):
     assert page.request.put(upload, data={"type": "notebook", "content": notebook}).ok
     page.goto(address)
     wait_for_kernel(page)
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
+    click_run_all(page)
     expect(page.get_by_role("button", name="Next step")).to_have_count(len(PLAYERS))
     yield page
     page.close()

@@ -1,7 +1,10 @@
 """For testing kinds of practice question against an independent route."""
 
 import re
+from contextlib import nullcontext
+from unittest.mock import patch
 
+from helpers.course.figures import style
 from helpers.course.practising import Practice
 from helpers.course.questions import kinds
 
@@ -20,3 +23,18 @@ def printed(pattern, question):
     found = re.search(pattern.replace("#", r"(-?\d[\d,]*(?<!,)(?:\.\d+)?)"), question.text, re.S)
     assert found, question.text
     return [float(group.replace(",", "")) for group in found.groups()]
+
+
+def listed_code(question):
+    """The lines of its listing, without their numbers."""
+    return [line[4:] for line in question.text.split("```")[1].strip("\n").splitlines()]
+
+
+def mended_line(question):
+    return re.search("should be `(.*?)`", question.worked)[1]
+
+
+def draw_on(axes, question):
+    """Draws its picture on stand-ins for the axes, which record what is plotted."""
+    with patch.object(style, "panels", return_value=nullcontext(axes)):
+        question.picture()

@@ -1,7 +1,6 @@
 """Notebook 1's practice questions, solved from their text with numbers that cannot underflow."""
 
 import re
-from contextlib import nullcontext
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -10,7 +9,7 @@ import numpy as np
 from pytest import approx
 from scipy import optimize
 
-from tests.course.practising import printed, questions
+from tests.course.practising import draw_on, listed_code, mended_line, printed, questions
 
 
 def row(q, after=""):
@@ -91,9 +90,9 @@ def test_faulty_line_in_a_log_posterior():
     hard = (50_000, 49_000, np.array([0.5, 0.51, 0.9]), np.array([0.2, 0.5, 0.3]))
     truth, places = approx(exact(*hard), abs=1e-6), set()
     for q in questions("faulty line in a log posterior"):
-        lines = [line[4:] for line in q.text.split("```")[1].strip("\n").split("\n")]
+        lines = listed_code(q)
         assert run(lines, *hard) != truth
-        lines[q.value["line"] - 1] = "    " + re.search("should be `(.*?)`", q.worked)[1]
+        lines[q.value["line"] - 1] = "    " + mended_line(q)
         assert run(lines, *hard) == truth
         arrays = [np.array(row(q, rf"`{name}` \$= ")) for name in ["thetas", "priors"]]
         inputs = [*printed("for # heads and # tails", q), *arrays]
@@ -102,11 +101,10 @@ def test_faulty_line_in_a_log_posterior():
     assert len(places) >= 8
 
 
-def test_posterior_from_plotted_likelihoods(monkeypatch):
+def test_posterior_from_plotted_likelihoods():
     for q in questions("posterior from plotted likelihoods"):
         axes = SimpleNamespace(plot=Mock(), set_yticks=Mock(), set=Mock(), grid=Mock())
-        monkeypatch.setitem(q.picture.__globals__, "panels", Mock(return_value=nullcontext(axes)))
-        q.picture()
+        draw_on(axes, q)
         fits, priors = axes.plot.call_args.args[0], printed("are #, #, #, #, in", q)
         joint = [mp.exp(int(fit)) * prior for fit, prior in zip(fits, priors, strict=True)]
         assert sum(priors) == approx(1)

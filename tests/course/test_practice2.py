@@ -1,7 +1,6 @@
 """Notebook 2's practice questions, each solved from its printed numbers by another route."""
 
 import re
-from contextlib import contextmanager
 from unittest.mock import Mock
 
 import numpy as np
@@ -9,7 +8,7 @@ from pytest import approx
 from scipy import optimize, stats
 
 from helpers import errorbar_str, estimate_mean
-from tests.course.practising import printed, questions
+from tests.course.practising import draw_on, listed_code, mended_line, printed, questions
 
 
 def samples_with(mean, sd, size):
@@ -38,15 +37,12 @@ def test_samples_for_an_accuracy():
         assert q.value == approx(more * cost)
 
 
-def test_bars_that_miss_in_a_figure(monkeypatch):
+def test_bars_that_miss_in_a_figure():
     axes = Mock()
     asked = questions("bars that miss in a figure")
     for q in asked:
-        monkeypatch.setitem(
-            q.picture.__globals__, "panels", contextmanager(lambda *_, **__: (yield axes))
-        )
         n, S, mean, sd, reach = printed("of # .*averages # .*mean # .*deviation #.*reaches #", q)
-        q.picture()
+        draw_on(axes, q)
         _, estimates, drawn = axes.errorbar.call_args.args
         assert (len(estimates), drawn, axes.axhline.call_args.args) == (n, reach, (mean,))
         clearance = abs(estimates - mean) - reach
@@ -98,11 +94,11 @@ def test_faulty_line_in_an_error_bar():
     places = set()
     for q in questions("faulty line in an error bar"):
         power, k, *x = printed(r"E\[x\^#\].*reaches # standard.*samples #, #, #, #", q)
-        lines = [line[4:] for line in q.text.split("```")[1].strip("\n").splitlines()]
+        lines = listed_code(q)
         estimate = estimate_mean(np.array(x) ** power)
         ends = estimate.value + k * estimate.std_err * np.array([-1, 1])
         assert run(lines, x) != approx(ends)
-        lines[q.value["line"] - 1] = "    " + re.search("should be `(.*?)`", q.worked)[1]
+        lines[q.value["line"] - 1] = "    " + mended_line(q)
         assert run(lines, x) == approx(ends)
         assert q.value["upper"] == approx(ends[1])
         places.add(q.value["line"])

@@ -2,15 +2,13 @@
 
 import re
 import warnings
-from contextlib import contextmanager
 from unittest.mock import Mock
 
 import numpy as np
 from pytest import approx
 from scipy import integrate, stats
 
-from helpers.course.figures import style
-from tests.course.practising import printed, questions
+from tests.course.practising import draw_on, listed_code, mended_line, printed, questions
 
 
 def as_function(tex):
@@ -90,11 +88,10 @@ def test_the_area_up_to_the_sample_is_u():
         assert below / whole == approx(printed(r"does \$u = #", q)[0])
 
 
-def test_the_best_envelope_follows_from_the_plotted_curves(monkeypatch):
+def test_the_best_envelope_follows_from_the_plotted_curves():
     axes = [Mock(spec=["plot", "set"]) for _ in range(4)]
-    monkeypatch.setattr(style, "panels", contextmanager(lambda *_, **__: iter([axes])))
     for q in questions("best envelope in a figure"):
-        q.picture()
+        draw_on(axes, q)
         rates = {}
         for ax in axes:
             (x, target), (_, envelope) = (call.args for call in ax.plot.call_args_list[-2:])
@@ -113,7 +110,7 @@ def test_the_best_envelope_follows_from_the_plotted_curves(monkeypatch):
 def test_the_listed_sampler_fails_and_its_mended_form_works():
     n, places = 20_000, set()
     for q in questions("faulty rejection sampler"):
-        lines = [line[4:] for line in q.text.split("```")[1].strip("\n").splitlines()]
+        lines = listed_code(q)
         target, proposal = formula("p(x) = ", q), formula("q(x) = ", q)
         c, asked = printed(r"\$c = #.*out of # proposals", q)
         x = np.linspace(0, 60, 6001)
@@ -124,7 +121,7 @@ def test_the_listed_sampler_fails_and_its_mended_form_works():
         exact = np.array([first / Z, error, Z])
         allowed = [5 * error, 0.1 * error, 5 * np.sqrt(Z * (c - Z) / n)]
         mended = list(lines)
-        mended[q.value["line"] - 1] = re.search("should be `(.*?)`", q.worked)[1]
+        mended[q.value["line"] - 1] = mended_line(q)
         for code in lines, mended:
             names = {"np": np, "n": n, "rng": np.random.default_rng(q.seed)}
             with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):

@@ -1,7 +1,6 @@
 """Notebook 4's practice, worked again from the printed numbers by other routes."""
 
 import re
-from contextlib import contextmanager
 from statistics import NormalDist
 from unittest.mock import Mock
 
@@ -10,8 +9,7 @@ import numpy as np
 from pytest import approx
 from scipy import optimize, special, stats
 
-from helpers.course.figures import style
-from tests.course.practising import printed, questions
+from tests.course.practising import draw_on, listed_code, mended_line, printed, questions
 
 
 def row(name, q):
@@ -80,11 +78,10 @@ def test_the_variance_is_finite_when_its_integrand_falls_faster_than_one_over_x(
         assert q.value["weights"] == ("bounded" if far_slope(q, b, 1) <= 0 else unbounded)
 
 
-def test_only_the_right_proposal_gives_the_plotted_curve(monkeypatch):
+def test_only_the_right_proposal_gives_the_plotted_curve():
     axes = Mock()
-    monkeypatch.setattr(style, "panels", contextmanager(lambda *_, **__: (yield axes)))
     for q in questions("proposal behind a weight curve"):
-        q.picture()
+        draw_on(axes, q)
         x, y = axes.plot.call_args.args
         options = {n: printed(n + r": mean \$#\$, standard deviation \$#", q) for n in "ABCD"}
         gaps = stats.norm.logpdf(x[:, None], *np.transpose([(0, 1), *options.values()]))
@@ -107,7 +104,7 @@ def summarise(lines, *inputs):
 def test_the_listed_code_is_wrong_until_its_one_line_is_mended():
     x = np.array([0.3, 1.1, 2.9])
     for q in questions("faulty importance sampler"):
-        lines = re.findall(r"^[ \d]\d  (.*)", q.text, re.MULTILINE)
+        lines = listed_code(q)
         log_p, log_q = listed("log_p` equal to", 3, q), listed("log_q` equal to", 3, q)
         r = [mpmath.exp(a) / mpmath.exp(b) for a, b in zip(log_p, log_q, strict=True)]
         w = np.array([float(weight / sum(r)) for weight in r])
@@ -115,5 +112,5 @@ def test_the_listed_code_is_wrong_until_its_one_line_is_mended():
         truth = approx((w @ x, np.linalg.norm(w * (x - w @ x)), 1 / (w @ w), log_Z))
         assert q.value["log_Z"] == approx(log_Z)
         assert summarise(lines, x, log_p, log_q) != truth
-        lines[q.value["line"] - 1] = "    " + re.search("should be `(.*?)`", q.worked)[1]
+        lines[q.value["line"] - 1] = "    " + mended_line(q)
         assert summarise(lines, x, log_p, log_q) == truth

@@ -1,7 +1,6 @@
 """The practice on Metropolis, solved again from the questions as they are printed."""
 
 import re
-from contextlib import contextmanager
 from itertools import product
 from types import SimpleNamespace
 
@@ -9,8 +8,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from helpers.course.figures import style
-from tests.course.practising import printed, questions
+from tests.course.practising import draw_on, listed_code, mended_line, printed, questions
 
 
 def accepted_share(ratio):
@@ -96,12 +94,11 @@ def test_separate_chains_by_pairwise_differences():
         assert sd**2 / q.value["worth"] == pytest.approx(variance)
 
 
-def test_traces_from_the_plotted_states(monkeypatch):
+def test_traces_from_the_plotted_states():
     plotted = []
     ax = SimpleNamespace(plot=lambda y, **_: plotted.append(y), set=dict, set_ylabel=str)
-    monkeypatch.setattr(style, "panels", contextmanager(lambda *_, **__: iter([[ax] * 3])))
     for q in questions("step sizes behind traces"):
-        q.picture()
+        draw_on([ax] * 3, q)
         jumps = np.diff(plotted[-3:])
         rates, travel = np.mean(jumps != 0, axis=1), np.mean(jumps**2, axis=1)
         assert q.value["highest"] == "ABC"[rates.argmax()]
@@ -127,11 +124,11 @@ def test_only_the_named_line_needs_mending():
         states.append(new if rng.random() * here < there else states[-1])
     right = pytest.approx(np.mean(states[21:]))
     for q in questions("faulty metropolis line"):
-        lines = re.findall(r"^[ \d]\d  (.*)$", q.text, re.MULTILINE)
+        lines = listed_code(q)
         assert run_listing(lines) != right
         n = q.value["line"] - 1
         indent = 8 if "level with" in q.worked else len(lines[n]) - len(lines[n].lstrip())
-        lines[n] = " " * indent + re.search("It should be `(.*?)`", q.worked)[1]
+        lines[n] = " " * indent + mended_line(q)
         assert run_listing(lines) == right
         now, new = printed(r"log density \$#\$ and the proposal \$#", q)
         assert q.value["repeat"] == pytest.approx(1 - accepted_share(np.exp(new - now)), abs=1e-4)
