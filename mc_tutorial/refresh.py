@@ -1,5 +1,6 @@
 """Executes notebooks and stores clean outputs: python -m mc_tutorial.refresh [NOTEBOOK ...]"""
 
+import asyncio
 import shutil
 import sys
 import tempfile
@@ -54,7 +55,8 @@ def _execute_in_a_thread(client: NotebookClient) -> None:
     """In the main thread nbclient takes Ctrl-C for itself, and then ends with a traceback."""
     with ThreadPoolExecutor(1) as thread:
         try:
-            thread.submit(client.execute).result()
+            # client.execute() would leave this thread's event loop open.
+            thread.submit(asyncio.run, client.async_execute()).result()
         except KeyboardInterrupt:
             client.nb.cells.clear()  # so that no more are started
             if kernel := getattr(getattr(client.km, "provisioner", None), "process", None):

@@ -1,8 +1,12 @@
+import gc
+import warnings
+
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from mc_tutorial.notebooks import read_notebook
-from mc_tutorial.refresh import main
+from mc_tutorial.refresh import execute, main
 from tests import refresh
 
 
@@ -30,6 +34,16 @@ def test_an_edit_or_an_error_loses_nothing_and_stops_no_other_notebook(tmp_path,
     assert [cell.outputs[0].text for cell in read_notebook(fine).cells] == ["2\n"]
     assert out.endswith("Refreshed 1 of 3. Warnings: 0.\n")
     assert len(list(tmp_path.iterdir())) == 4
+
+
+def test_running_a_notebook_leaves_nothing_open_even_if_a_cell_fails(tmp_path):
+    gc.collect()  # what earlier tests left is not counted
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", ResourceWarning)
+        with pytest.raises(ValueError, match="cell 1: ZeroDivisionError"):
+            execute(new_notebook(cells=[new_code_cell("1 / 0")]), tmp_path)
+        gc.collect()
+    assert [str(w.message) for w in caught if w.category is ResourceWarning] == []
 
 
 def test_the_sentences_that_an_edit_has_made_untrue_are_named(tmp_path, capsys):
