@@ -60,8 +60,8 @@ class Estimate:
         digits = as_count(digits, "digits", minimum=1)
         return self._text(lambda value, std_err: format_pair(value, std_err, digits))
 
-    def __repr__(self) -> str:
-        return self.to_str()
+    __repr__ = to_str
+    __iter__ = None  # or indexing would make matplotlib take an estimate for a list of labels
 
     def __format__(self, spec: str) -> str:
         if re.fullmatch(r"(.?[<>^])?(?!0)\d*s?", spec):  # at most an alignment

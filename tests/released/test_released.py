@@ -9,9 +9,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from scipy import stats
 
-from helpers import fit_variational, importance_sample, metropolis, rejection_sample
+from helpers import Estimate, fit_variational, importance_sample, metropolis, rejection_sample
 
 ERROR_BAR = re.compile(r"-?[\d.]+ ± [\d.]+")
 NOTEBOOKS = sorted(Path(__file__).parent.glob("*/*.json"))
@@ -64,3 +65,11 @@ FIRST_AND_LAST = {
 def test_a_seed_gives_the_released_draws(name):
     tolerance = 1e-4 if name == "variational" else 1e-12  # an optimiser stops where it is content
     assert np.ravel(DRAWS[name]())[[0, -1]] == pytest.approx(FIRST_AND_LAST[name], abs=tolerance)
+
+
+@pytest.mark.parametrize("estimate", [Estimate(0.5, 0.1), Estimate(np.ones(2), np.ones(2))])
+@pytest.mark.parametrize("draw", ["plot", "bar", "errorbar"])
+def test_an_estimate_can_label_a_plot(estimate, draw):
+    axes = Figure().subplots()
+    getattr(axes, draw)([1, 2], [1, 2], label=estimate)
+    assert axes.get_legend_handles_labels()[1] == [str(estimate)]
