@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -50,7 +49,7 @@ def _read_class(paths: Sequence[Path], pattern: re.Pattern[str] | None) -> list[
         raise PublishError(f"there are no notebooks in {', '.join(map(str, paths))}{which}.")
     students = {name: Student(name) for name, _ in sorted(named)}
     examples: dict[str, dict[str, str]] = {}
-    copies: Counter[tuple[Owner, str]] = Counter()
+    copies: dict[tuple[Owner, str], list[str]] = {}
     guessed: dict[str, str] = {}
     files = (file for path in paths for file in Walk().of(path))
     for done, ((name, rule), file) in enumerate(zip(named, files, strict=True), start=1):
@@ -68,7 +67,8 @@ def _read_class(paths: Sequence[Path], pattern: re.Pattern[str] | None) -> list[
             students[name].add(results)
             if not pattern:
                 guessed[where] = name
-            copies.update(((name, rule), task) for task in results)
+            for task in results:
+                copies.setdefault(((name, rule), task), []).append(where)
         if done % 100 == 0 or done == len(named):
             print(f"Read {done:,} of {len(named):,} files", file=sys.stderr)
     for rule, homes in examples.items():

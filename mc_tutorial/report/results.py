@@ -17,7 +17,7 @@ NO_RESULT = "no result"
 STATUSES = NO_RESULT, BLANK, UNCHECKED, WRONG, PARTLY, CORRECT
 SAME_AS = {verdicts.UNCLEAR: UNCHECKED, verdicts.DOUBTFUL: WRONG}
 HEADING = re.compile(r"# (Exercise|Problem|Explore) ?([^\s:]{0,20}): +(.{1,100})")
-CALL = re.compile(rf"""(?<!\w)check\(\s*["']((?i:explore )?{verdicts.ID}?)["']""")
+CALL = re.compile(rf"""(?<!\w)check\(\s*(?:["']|(?=\d))((?i:explore )?{verdicts.ID}?)["',]""")
 PRACTICE = re.compile(r"\bpractice\(|(?<!course)\.check\(")
 CRASH = re.compile(r" raised \w+\.$|not know the name …")  # its cause is left out, so may differ
 BELOW = re.compile(r"\n((?:  .*\n?){1,20}|.*)")  # a line for each part, or else one line

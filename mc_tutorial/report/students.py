@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain
 
 from mc_tutorial.notebooks import course_notebooks
@@ -49,28 +50,28 @@ def owners(files: Sequence[Parts], pattern: re.Pattern[str] | None = None) -> li
     titles = re.findall(r"(.+_).+_attempt_", "\n".join(chain(*map(site_named, notebooks))))
     title = re.escape(os.path.commonprefix(titles).rpartition("_")[0] + "_")
     site_files = {site: form.replace("TITLE", title) for site, form in SITE_FILES.items()}
-    stems = "|".join(re.escape(path.stem) for path in course_notebooks())
-    added = r"_questions|-checkpoint|-\d+|-Copy\d+|[ _]?\(\d+\)"
-    not_a_name = re.compile(rf"(Copy[ _]of[ _])*({stems})({added})*", re.IGNORECASE)
 
     def owner(parts: Parts) -> Owner:
         own = parts[: wrapping + 1]
         site = _site(SITE_FOLDERS, parts) or _site(site_files, site_named(parts))
         if site or not WANTED.search(parts[-1]):
             return site or ("", FILE)
-        if name := not_a_name.sub("", WANTED.sub("", own[-1])).strip(" _-"):
+        if name := _chosen_part(own[-1]):
             return name, FILE if own == parts else FOLDER
         return WANTED.sub("", parts[wrapping - 1]), NAMELESS
 
     return list(map(owner, files))
 
 
-def doubts(copies: Counter[tuple[Owner, str]], rules: list[str]) -> Iterator[str]:
-    """Signs that students were merged or split. `copies` counts the files that hold each task."""
+def doubts(copies: dict[tuple[Owner, str], list[str]], rules: list[str]) -> Iterator[str]:
+    """Signs that students were merged or split. `copies` lists the files that hold each task."""
     names = {name for (name, _), _ in copies}
-    for (name, rule), n in {owner: n for (owner, _), n in copies.most_common()[::-1]}.items():
-        if n > (1 if rule == NAMELESS or len(names) == 1 else MAX_COPIES):
-            yield f"{name!r} counts as one student, but has {n} copies of a notebook"
+    by_count = sorted(copies.items(), key=lambda item: len(item[1]))
+    for (name, rule), paths in {owner: paths for (owner, _), paths in by_count}.items():
+        if len(paths) > (1 if rule == NAMELESS or len(names) == 1 else MAX_COPIES):
+            yield f"{name!r} counts as one student, but has {len(paths)} copies of a notebook"
+        elif rule == FOLDER and len(set(map(_chosen_part, paths))) > 1:
+            yield f"{paths[0]!r} and {paths[1]!r} hold the same task, and count as one student"
     for name in sorted(names):
         for stem in sorted(names & {name[: gap.start()] for gap in re.finditer("[ _(-]", name)}):
             yield f"{stem!r} and {name!r} count as two students"
@@ -91,6 +92,18 @@ def other_readings(named: dict[str, str]) -> Iterator[str]:
                 f"files with names like {site}'s count as {len(ours):,} students, such as "
                 f"{min(ours)!r}, but those names give {len(theirs):,}, such as {min(theirs)!r}"
             )
+
+
+def _chosen_part(path: str) -> str:
+    """The path, less the course notebook's name and what programs add to a copy of it."""
+    return _course_names().sub("", WANTED.sub("", path)).strip(" _-")
+
+
+@cache
+def _course_names() -> re.Pattern[str]:
+    stems = "|".join(re.escape(path.stem) for path in course_notebooks())
+    added = r"_questions|-checkpoint|-\d+|-Copy\d+|[ _]?\(\d+\)"
+    return re.compile(rf"(Copy[ _]of[ _])*({stems})({added})*", re.IGNORECASE)
 
 
 def _site(sites: dict[str, str], parts: Sequence[str]) -> Owner | None:

@@ -289,8 +289,9 @@ def test_the_reason_for_a_right_part_is_no_mistake():
     assert read_results(notebook(printed), "")["Problem 1.5"].mistakes == ("Part “B”: Too high.",)
 
 
-def test_a_cell_that_crashed_counts_as_stuck(report):
-    page, rows = report({f"{k}.ipynb": ran('check("1.1", x)', error="NameError") for k in "ab"})
+@pytest.mark.parametrize("source", ['check("1.1", x)', "check(1.1, x)"])
+def test_a_cell_that_crashed_counts_as_stuck(report, source):
+    page, rows = report({f"{k}.ipynb": ran(source, error="NameError") for k in "ab"})
     assert {(row["task"], row["result"]) for row in rows} == {
         ("Problem 1.1", "could not be checked")
     }
@@ -398,3 +399,25 @@ def test_a_bad_pattern_is_refused(report, pattern, why):
 def test_warns_when_the_students_look_wrong(report, capsys, tasks, sign):
     report({f"{name}.ipynb": notebook(f"Exercise {n}: correct.") for name, n in tasks.items()})
     assert sign in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("pair", "warns"),
+    [
+        ([f"ann_{FIRST}", f"bo_{FIRST}"], True),
+        ([f"ann/{FIRST}", f"bo/{FIRST}"], True),
+        ([FIRST, "bo"], True),
+        ([FIRST, f"{FIRST}_questions"], False),
+        ([f"ann_{FIRST}", f"ann_{FIRST} (1)"], False),
+    ],
+)
+def test_warns_when_a_folder_may_be_a_pairs(report, capsys, pair, warns):
+    names = [*(f"one/{name}" for name in pair), f"two/{FIRST}"]
+    report({f"{name}.ipynb": notebook(RIGHT) for name in names})
+    assert ("count as one student" in capsys.readouterr().err) == warns
+
+
+def test_a_students_different_notebooks_give_no_warning(report, capsys):
+    tasks = {"week1": "Exercise 1a: correct.", "week2": RIGHT}
+    report({f"{s}/{name}.ipynb": notebook(said) for s in "ab" for name, said in tasks.items()})
+    assert "Warning" not in capsys.readouterr().err
