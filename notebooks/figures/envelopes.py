@@ -42,6 +42,9 @@ def under_envelope(
 
     `tail` is a log target, or anything that has one. Where it pokes through an envelope is shaded.
     """
+    for title, (q, _) in envelopes.items():
+        if not hasattr(q, "logpdf"):
+            raise ValueError(f"The proposal for {title!r} must be continuous, with a logpdf.")
     log_target = getattr(tail, "log_target", tail)
     rng = np.random.default_rng(rng)
     with panels(

@@ -234,3 +234,8 @@ def test_an_envelope_that_is_too_low_is_marked_where_the_target_pokes_through(dr
     (shaded,) = (c for c in low.collections if c.get_label() == "target above envelope")
     x = shaded.get_paths()[0].vertices[:, 0]
     assert [x.min(), x.max()] == pytest.approx([-1, 1], abs=0.05)
+
+
+def test_a_discrete_proposal_has_no_envelope_to_draw():
+    with pytest.raises(ValueError, match="'dice' must be continuous"):
+        figures.under_envelope(stats.norm.logpdf, {"dice": (stats.randint(1, 7), 0)}, 0)
