@@ -18,6 +18,11 @@ def normal_logpdf(x: Any, mean: Any = 0.0, sd: Any = 1.0) -> Any:
     return -(((x - mean) / sd) ** 2) / 2 - np.log(sd * math.sqrt(2 * math.pi))
 
 
+def model_probabilities(log_likelihoods: Array, log_priors: Array) -> Array:
+    """The posterior over models. It is here so that notebook 1 does not show Exercise 1b's code."""
+    return special.softmax(log_likelihoods + log_priors)
+
+
 @dataclass(frozen=True)
 class Tail:
     """A standard normal restricted to x > t."""
@@ -67,6 +72,10 @@ class Tail:
         return stats.expon(self.t, 1 / rate), rate**2 / 2 - rate * self.t - math.log(
             rate
         )
+
+    def spare_proposal(self) -> Any:
+        """For notebook 4 to lend, under a name that settles neither Exercise 4e nor Problem 4.3."""
+        return self.reflected_normal()
 
     def three_proposals(self) -> dict[str, Any]:
         """For notebook 4, where students judge them by their weights alone."""

@@ -26,8 +26,8 @@ EXPORTED = {
 }
 PUBLIC = EXPORTED | {
     "helpers.course.examples": """
-        Bioassay Grid Model ORings OneObservation Tail TinyNetwork hidden_mode normal_logpdf
-        two_modes""",
+        Bioassay Grid Model ORings OneObservation Tail TinyNetwork hidden_mode
+        model_probabilities normal_logpdf two_modes""",
     "helpers.course.figures.style": "ESTIMATE FAILURE PROPOSAL REFERENCE TRUTH panels",
     "helpers.course.checks.marking": "Case RNG Wrong mark",
     "helpers.course.checks.problems": "Choice Formula Number Problem Selection",
