@@ -66,11 +66,11 @@ def owners(files: Sequence[Parts], pattern: re.Pattern[str] | None = None) -> li
 def doubts(copies: dict[tuple[Owner, str], list[str]], rules: list[str]) -> Iterator[str]:
     """Signs that students were merged or split. `copies` lists the files that hold each task."""
     names = {name for (name, _), _ in copies}
-    by_count = sorted(copies.items(), key=lambda item: len(item[1]))
-    for (name, rule), paths in {owner: paths for (owner, _), paths in by_count}.items():
+    worst_last = sorted(copies.items(), key=lambda item: (len(item[1]), _differ(item[1])))
+    for (name, rule), paths in {owner: paths for (owner, _), paths in worst_last}.items():
         if len(paths) > (1 if rule == NAMELESS or len(names) == 1 else MAX_COPIES):
             yield f"{name!r} counts as one student, but has {len(paths)} copies of a notebook"
-        elif rule == FOLDER and len(set(map(_chosen_part, paths))) > 1:
+        elif rule == FOLDER and _differ(paths):
             yield f"{paths[0]!r} and {paths[1]!r} hold the same task, and count as one student"
     for name in sorted(names):
         for stem in sorted(names & {name[: gap.start()] for gap in re.finditer("[ _(-]", name)}):
@@ -92,6 +92,11 @@ def other_readings(named: dict[str, str]) -> Iterator[str]:
                 f"files with names like {site}'s count as {len(ours):,} students, such as "
                 f"{min(ours)!r}, but those names give {len(theirs):,}, such as {min(theirs)!r}"
             )
+
+
+def _differ(paths: list[str]) -> bool:
+    """Whether someone named them differently, so that they are not merely copies."""
+    return len(paths) > 1 and len(set(map(_chosen_part, paths))) > 1
 
 
 def _chosen_part(path: str) -> str:

@@ -421,3 +421,10 @@ def test_a_students_different_notebooks_give_no_warning(report, capsys):
     tasks = {"week1": "Exercise 1a: correct.", "week2": RIGHT}
     report({f"{s}/{name}.ipynb": notebook(said) for s in "ab" for name, said in tasks.items()})
     assert "Warning" not in capsys.readouterr().err
+
+
+def test_a_spare_copy_does_not_hide_a_pair(report, capsys):
+    spare = dict.fromkeys([f"one/{FIRST}", f"one/{FIRST} (1)", f"two/{FIRST}"], RIGHT)
+    pair = dict.fromkeys(["one/-ann", "one/-bo"], "Exercise 1a: correct.")  # these are read first
+    report({f"{name}.ipynb": notebook(said) for name, said in (spare | pair).items()})
+    assert "count as one student" in capsys.readouterr().err
