@@ -8,6 +8,10 @@ import numpy as np
 
 from helpers.internal.arguments import Array
 
+SPARE_RESULTS = 3  # with few more results than terms, some mixture of the terms would fit by chance
+MAX_PLACES = 5  # the most decimal places at which rounding is looked for
+
+# Each slip, in words, and what it does to the right value.
 RELATIONS: dict[str, Callable[[Any], Any]] = {
     "is minus the right value. Check your signs.": np.negative,
     "is the exponential of the right value. Should it be a log?": np.exp,
@@ -50,7 +54,9 @@ class Evidence:
     def is_degenerate(self) -> bool:
         """Many different mistakes give NaN, or all False, so those identify none of them."""
         found = np.asarray(self.found)
-        return not np.isfinite(found).any() or (found.size > 1 and np.ptp(found) == 0)
+        if not np.isfinite(found).any():
+            return True
+        return found.size > 1 and np.ptp(found) == 0
 
 
 def matches(result: Any, value: Any) -> bool:
@@ -58,7 +64,10 @@ def matches(result: Any, value: Any) -> bool:
     if np.shape(result) != np.shape(value) or value is None:
         return False
     if isinstance(value, tuple):
-        return all(b is None or matches(a, b) for a, b in zip(result, value, strict=True))
+        for found, wanted in zip(result, value, strict=True):
+            if wanted is not None and not matches(found, wanted):
+                return False
+        return True
     return bool(np.allclose(result, value, rtol=1e-6, atol=1e-9, equal_nan=True))
 
 
@@ -73,122 +82,199 @@ def same(first: Any, second: Any) -> bool:
 
 def explain(cases: Sequence[Evidence]) -> tuple[str, str]:
     """A mistake that every case fits, and failing that the most exact symptom. Either may be ""."""
-    if not all(case.is_degenerate for case in cases):
-        for message, variants in cases[0].mistakes.items():
-            for k in range(len(variants)):
-                if all(matches(case.found, case.mistakes[message][k]) for case in cases):
-                    return message, ""
+    mistake = _common_mistake(cases)
+    if mistake:
+        return mistake, ""
     return "", next(_symptoms(cases), "")
+
+
+def _common_mistake(cases: Sequence[Evidence]) -> str:
+    """The message of the first mistake that has a variant which gives every case's result."""
+    if all(case.is_degenerate for case in cases):
+        return ""
+    for message, variants in cases[0].mistakes.items():
+        for k in range(len(variants)):
+            if all(matches(case.found, case.mistakes[message][k]) for case in cases):
+                return message
+    return ""
 
 
 def clearest(cases: Sequence[Evidence]) -> Evidence:
     """The case to show, of which symptoms speak: a wrong one, misshapen or with NaN if any is."""
-    return min(
-        cases,
-        key=lambda case: (
-            case.is_right,
-            np.shape(case.found) == np.shape(case.values[0]),
-            not np.isnan(case.found).any(),
-        ),
-    )
+
+    def how_good(case: Evidence) -> tuple[bool, bool, bool]:
+        has_right_shape = np.shape(case.found) == np.shape(case.values[0])
+        has_nan = np.isnan(case.found).any()
+        return case.is_right, has_right_shape, not has_nan
+
+    return min(cases, key=how_good)
 
 
 def _symptoms(cases: Sequence[Evidence]) -> Iterator[str]:
-    """What can be said of the results, the most telling first."""
-    subject, on_show = cases[0].subject, clearest(cases)
-    if (shape := np.shape(on_show.found)) != np.shape(on_show.values[0]):
-        yield f"{subject} is {form(shape)}, where {form(np.shape(on_show.values[0]))} is wanted."
-    part: Any = ...
+    """What can be said of the results, the most telling first.
+
+    Only the first is used, so each step may assume that those above it found nothing.
+    """
+    subject = cases[0].subject
+    on_show = clearest(cases)
+    shape, right_shape = np.shape(on_show.found), np.shape(on_show.values[0])
+    if shape != right_shape:
+        yield f"{subject} is {form(shape)}, where {form(right_shape)} is wanted."
+
+    part = None  # of a pair of results, the one to speak of
     if isinstance(cases[0].values[0], tuple):
-        if any(all(matches(c.found[::-1], c.values[k]) for c in cases) for k in _each(cases)):
+        if _is_pair_swapped(cases):
             yield "The two results are right, but in the wrong order."
-        part = int(_is_part_right([on_show], 0))
-        wrong, other = ("second", "first") if part else ("first", "second")
-        subject = f"The {wrong} result"
-        if _is_part_right(cases, 1 - part):
-            subject = f"The {other} result is right, but the {wrong}"
-    found = [np.asarray(case.found)[part] for case in cases]
-    truths = [[np.asarray(case.values[k], float)[part] for case in cases] for k in _each(cases)]
-    for truth in truths:
-        yield from (f"{subject} {relation}" for relation in _relations(found, truth, cases))
-    if np.isnan(np.asarray(on_show.found)[part]).any():
+        part = 1 if _is_part_right([on_show], 0) else 0
+        subject = _subject_in_pair(cases, part)
+
+    found = [_part_of(case.found, part) for case in cases]
+    for solution in range(_n_solutions(cases)):
+        for relation in _relations(found, _truths(cases, solution, part), cases):
+            yield f"{subject} {relation}"
+    if np.isnan(_part_of(on_show.found, part)).any():
         yield f"{subject} holds NaN, as from 0/0, inf/inf or the log of a negative number."
     yield from _wrong_terms(cases)
-    yield from (fact for fact, holds in on_show.symptoms.items() if holds)
-    yield from (f"{subject} {trend}" for trend in _trends(_joined(found), _joined(truths[0])))
-    if n_right := sum(case.is_right for case in cases):
+    for fact, holds in on_show.symptoms.items():
+        if holds:
+            yield fact
+    for trend in _trends(_joined(found), _joined(_truths(cases, 0, part))):
+        yield f"{subject} {trend}"
+    n_right = sum(case.is_right for case in cases)
+    if n_right:
         yield f"{subject} is wrong here. On {n_right} of the trials it is right: what differs?"
-    if part is not ... or subject != Evidence.subject:
+    if subject != Evidence.subject:  # it at least says which thing is wrong
         yield f"{subject} is wrong."
 
 
-def _each(cases: Sequence[Evidence]) -> range:
-    return range(min(len(case.values) for case in cases))
+def _n_solutions(cases: Sequence[Evidence]) -> int:
+    """How many right values every case has."""
+    return min(len(case.values) for case in cases)
+
+
+def _truths(cases: Sequence[Evidence], solution: int, part: int | None) -> list[Any]:
+    """Each case's right value, according to one of the solutions."""
+    values = [np.asarray(case.values[solution], dtype=float) for case in cases]
+    return [_part_of(value, part) for value in values]
+
+
+def _part_of(result: Any, part: int | None) -> Any:
+    """One of a pair of results, or the whole result if `part` is None."""
+    if part is None:
+        return np.asarray(result)
+    return np.asarray(result)[part]
+
+
+def _is_pair_swapped(cases: Sequence[Evidence]) -> bool:
+    for solution in range(_n_solutions(cases)):
+        if all(matches(case.found[::-1], case.values[solution]) for case in cases):
+            return True
+    return False
 
 
 def _is_part_right(cases: Sequence[Evidence], part: int) -> bool:
-    return all(any(matches(c.found[part], value[part]) for value in c.values) for c in cases)
+    for case in cases:
+        if not any(matches(case.found[part], value[part]) for value in case.values):
+            return False
+    return True
+
+
+def _subject_in_pair(cases: Sequence[Evidence], wrong_part: int) -> str:
+    """How to begin a sentence about the wrong one of two results."""
+    names = ["first", "second"]
+    other_part = 1 - wrong_part
+    if _is_part_right(cases, other_part):
+        return f"The {names[other_part]} result is right, but the {names[wrong_part]}"
+    return f"The {names[wrong_part]} result"
 
 
 def _joined(arrays: Sequence[Any]) -> Array:
+    """All the entries of all the arrays, in one row."""
     return np.concatenate([np.ravel(array) for array in arrays])
 
 
 def _relations(
     found: Sequence[Any], truths: Sequence[Any], cases: Sequence[Evidence]
 ) -> Iterator[str]:
+    """Each simple rule that turns the right values into the results, on every case at once."""
     result, truth = _joined(found), _joined(truths)
     if not np.isfinite(result).any() or np.ptp(result) == 0:
         return
-    yield from (words for words, change in RELATIONS.items() if matches(result, change(truth)))
-    for size in cases[0].sizes:
-        n = _joined(
-            [np.full(np.size(t), c.sizes[size]) for t, c in zip(truths, cases, strict=True)]
-        )
-        for words, factor in [(size, n), (f"the square root of {size}", n**0.5)]:
+    for words, change in RELATIONS.items():
+        if matches(result, change(truth)):
+            yield words
+
+    entries_per_case = [np.size(values) for values in truths]
+    for name in cases[0].sizes:
+        size_per_case = [case.sizes[name] for case in cases]
+        size = np.repeat(size_per_case, entries_per_case)
+        for words, factor in [(name, size), (f"the square root of {name}", size**0.5)]:
             if matches(result, truth * factor):
                 yield f"is too large by a factor of {words}."
             if matches(result, truth / factor):
                 yield f"is too small by a factor of {words}."
-    if len(np.unique(truth)) > 2:  # a line can be drawn through any two points
-        scale, shift = np.nanmedian(result / truth), np.nanmedian(result - truth)
-        if matches(result, scale * truth):
-            yield f"is always {scale:.4g} times the right value."
-        if matches(result, truth + shift):
-            direction = "high" if shift > 0 else "low"
-            yield f"is always too {direction} by {abs(shift):.4g}. Which term is constant?"
-        if any(matches(result, truth.round(places)) for places in range(6)):
-            yield "has been rounded. Do that only when you print it."
+
+    if len(np.unique(truth)) <= 2:  # a line can be drawn through any two points
+        return
+    scale = np.nanmedian(result / truth)
+    if matches(result, scale * truth):
+        yield f"is always {scale:.4g} times the right value."
+    shift = np.nanmedian(result - truth)
+    if matches(result, truth + shift):
+        direction = "high" if shift > 0 else "low"
+        yield f"is always too {direction} by {abs(shift):.4g}. Which term is constant?"
+    if any(matches(result, truth.round(places)) for places in range(MAX_PLACES + 1)):
+        yield "has been rounded. Do that only when you print it."
 
 
 def _wrong_terms(cases: Sequence[Evidence]) -> Iterator[str]:
     """If the results are some other mixture of the right terms, say which multiples are off."""
-    names, result = list(cases[0].terms), _joined([case.found for case in cases])
-    if not names or len(result) < len(names) + 3 or not np.isfinite(result).all():
+    names = list(cases[0].terms)
+    result = _joined([case.found for case in cases])
+    if not names or len(result) < len(names) + SPARE_RESULTS or not np.isfinite(result).all():
         return
-    columns = [_joined([case.terms[name] for case in cases]) for name in names]
-    mixture = np.column_stack([*columns, np.ones(len(result))])
-    best = np.linalg.lstsq(mixture, result)[0]
-    if matches(mixture @ best, result):
-        *multiples, constant = best.round(4)
-        words = {0: "is missing", -1: "has the wrong sign"}
-        slips = [
-            f"{name} {words.get(k, f'is multiplied by {k:.3g}')}"
-            for name, k in zip(names, multiples, strict=True)
-            if k != 1
-        ] + [f"a constant {constant:.4g} is added"] * bool(constant)
-        if slips:
-            yield f"Compared with the right sum of terms, {', and '.join(slips)}."
+
+    # Find by least squares the multiple of each term, and the constant, that fit the results best.
+    columns = []
+    for name in names:
+        columns.append(_joined([case.terms[name] for case in cases]))
+    columns.append(np.ones(len(result)))
+    terms = np.column_stack(columns)
+    best = np.linalg.lstsq(terms, result)[0]
+    if not matches(terms @ best, result):
+        return
+
+    multiples = best[:-1].round(4)
+    constant = best[-1].round(4)
+    slips = []
+    for name, multiple in zip(names, multiples, strict=True):
+        if multiple == 0:
+            slips.append(f"{name} is missing")
+        elif multiple == -1:
+            slips.append(f"{name} has the wrong sign")
+        elif multiple != 1:
+            slips.append(f"{name} is multiplied by {multiple:.3g}")
+    if constant != 0:
+        slips.append(f"a constant {constant:.4g} is added")
+    if slips:
+        yield f"Compared with the right sum of terms, {', and '.join(slips)}."
 
 
 def _trends(result: Array, truth: Array) -> Iterator[str]:
+    """Whether the results never change, or always err on the same side."""
     if np.ptp(result) == 0:
         yield f"is {result[0]:.4g} every time, whatever the function is given."
-    elif (result > truth).all() or (result < truth).all():
-        yield f"is too {'high' if result[0] > truth[0] else 'low'} on every trial."
-    elif np.isin(truth, [0, 1]).all() and len(set(np.sign(result - truth)) - {0}) == 1:
-        yield f"is True too {'often' if result.sum() > truth.sum() else 'seldom'}."
+    elif (result > truth).all():
+        yield "is too high on every trial."
+    elif (result < truth).all():
+        yield "is too low on every trial."
+    elif np.isin(truth, [0, 1]).all():  # the answers are True or False
+        directions = set(np.sign(result - truth)) - {0}
+        if len(directions) == 1:
+            how = "often" if result.sum() > truth.sum() else "seldom"
+            yield f"is True too {how}."
 
 
 def form(shape: tuple[int, ...]) -> str:
+    """A shape, in words."""
     return f"an array of shape {shape}" if shape else "a single number"

@@ -3,7 +3,6 @@
 import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any, NamedTuple
@@ -12,11 +11,17 @@ import numpy as np
 
 from helpers.course.checks import verdicts
 from helpers.course.checks.diagnosis import RELATIONS, Evidence, explain
-from helpers.course.checks.marking import RUN_ABOVE, Verdict
+from helpers.course.checks.exercises import Verdict
 from helpers.course.checks.reading import n_figures, read_number, read_option, read_selection
-from helpers.course.checks.running import call, quiet
+from helpers.course.checks.running import Call, call, quiet
+from helpers.course.checks.wording import RUN_ABOVE
 
 EXPERIMENT = "Now run the experiment below, and see what happens."
+
+ROUNDING_SLACK = 1 + 1e-9  # so that an answer on the very edge of its tolerance is right
+SAME_NUMBER = 1e-3  # the largest relative gap between an answer and a mistake that it shows
+SIMILAR_SPELLING = 0.8  # on difflib's scale, where 1 is identical
+MAX_REPLIES = 2  # to one selection, so that the answer is not given away
 
 
 class Reply(NamedTuple):
@@ -24,7 +29,8 @@ class Reply(NamedTuple):
     text: str = ""
 
 
-RIGHT, BLANK = Reply("right", "right."), Reply("blank", "not answered yet.")
+RIGHT = Reply("right", "right.")
+BLANK = Reply("blank", "not answered yet.")
 
 
 @dataclass
@@ -38,45 +44,79 @@ class Number:
     otherwise: str = ""  # follows "too high" or "too low"
 
     def reply(self, answer: Any) -> Reply:
-        if (number := read_number(answer)) is None:
+        number = read_number(answer)
+        if number is None:
             return Reply("unclear", "Please give one number, such as 0.25, 1/4 or 2.5e-1.")
-        if abs(number - self.value) <= self.within * (1 + 1e-9):
+        if abs(number - self.value) <= self.within * ROUNDING_SLACK:
             return RIGHT
-        named = [text for wrong, text in self.replies.items() if self._is(number, wrong)]
-        if len(set(named)) == 1:
-            return Reply("wrong", named[0])
-        is_share = self.is_probability or abs(number / 100 - self.value) <= self.within < 0.1
-        if is_share and 1 < number <= 100:
+        fitting = {text for wrong, text in self.replies.items() if self._shows(number, wrong)}
+        if len(fitting) == 1:
+            return Reply("wrong", fitting.pop())
+        if self._may_be_percentage(number):
             return Reply("unclear", f"Do you mean {number:g}%? Give a number between 0 and 1.")
         if self._is_close(number):
             how = "Work to more figures, and give as many as are asked for."
             return Reply("unclear", f"That is close. {how}")
-        if type(answer) is int and abs(answer) < 1e4 and self.value > 1e8:
+        if self._may_have_used_caret(answer):
             return Reply("unclear", "Did you write ^? In Python, 3 × 10⁷ is written 3e7.")
-        for relation, change in RELATIONS.items():
-            # One number fits one of these by chance, unless it does so to three figures.
-            fits = n_figures(number) > 2 and self._is(number, change(np.float64(self.value)))
-            if fits and (self.is_probability or "percentage" not in relation):
-                return Reply("wrong", f"Your number {relation}")
+        relation = self._relation(number)
+        if relation:
+            return Reply("wrong", f"Your number {relation}")
         side = "high" if number > self.value else "low"
         return Reply("wrong", f"Your number is too {side}. {self.otherwise}".strip())
 
+    def _may_be_percentage(self, number: float) -> bool:
+        if not 1 < number <= 100:
+            return False
+        if self.is_probability:
+            return True
+        is_right_as_share = abs(number / 100 - self.value) <= self.within
+        is_tolerance_tight = self.within < 0.1  # or most numbers would be right as shares
+        return is_right_as_share and is_tolerance_tight
+
     def _is_close(self, number: float) -> bool:
         """Nearly right, or right but rounded too soon."""
-        gap, is_rounded = abs(number - self.value), _rounds_to(self.value, number)
-        near = min(abs(self.value) / 100, 20 * self.within)
-        return gap <= (abs(self.value) / 4 if is_rounded else near)
+        if _rounds_to(self.value, number):
+            allowed_gap = abs(self.value) / 4
+        else:
+            one_percent = abs(self.value) / 100
+            allowed_gap = min(one_percent, 20 * self.within)
+        return abs(number - self.value) <= allowed_gap
 
-    def _is(self, number: float, wrong: float) -> bool:
+    def _may_have_used_caret(self, answer: Any) -> bool:
+        """In Python ^ is not a power: 10^9 is 3, a small integer where a huge number was meant."""
+        is_small_integer = type(answer) is int and abs(answer) < 1e4
+        return is_small_integer and self.value > 1e8
+
+    def _relation(self, number: float) -> str | None:
+        """The words for a general slip, such as a wrong sign, that gives this number."""
+        if n_figures(number) < 3:  # with fewer figures, one of the slips would fit by chance
+            return None
+        for words, change in RELATIONS.items():
+            if "percentage" in words and not self.is_probability:
+                continue
+            if self._shows(number, change(np.float64(self.value))):
+                return words
+        return None
+
+    def _shows(self, number: float, wrong: float) -> bool:
         """Whether a number shows this mistake. One figure is too few to tell it from a guess."""
-        share = min(1e-3, self.within / abs(self.value)) if self.within and self.value else 1e-3
-        if math.isclose(number, wrong, rel_tol=share * (n_figures(wrong) > 1)):
-            return number == wrong or n_figures(number) > 1
-        return n_figures(number) > 1 and _rounds_to(wrong, number)
+        if number == wrong:
+            return True
+        if n_figures(number) <= 1:
+            return False
+        tolerance = SAME_NUMBER
+        if self.within != 0 and self.value != 0:
+            tolerance = min(SAME_NUMBER, self.within / abs(self.value))
+        if n_figures(wrong) > 1 and math.isclose(number, wrong, rel_tol=tolerance):
+            return True
+        return _rounds_to(wrong, number)
 
 
 def _rounds_to(value: float, number: float) -> bool:
-    return float(f"{value:.{n_figures(number)}g}") == number
+    """Whether `value`, rounded to as many figures as `number` has, is that number."""
+    figures = n_figures(number)
+    return float(f"{value:.{figures}g}") == number
 
 
 @dataclass
@@ -88,12 +128,17 @@ class Choice:
 
     def reply(self, answer: Any) -> Reply:
         options = sorted([self.value, *self.replies], key=str)
-        if (chosen := read_option(answer, options)) is not None:
-            return RIGHT if chosen == self.value else Reply("wrong", self.replies[chosen])
-        listed = ", ".join(map(repr, options))
-        spelt = {str(option).lower(): option for option in options if isinstance(option, str)}
-        if len(near := get_close_matches(str(answer).lower(), spelt, cutoff=0.8)) == 1:
-            return Reply("unclear", f"Do you mean {spelt[near[0]]!r}? The options are {listed}.")
+        chosen = read_option(answer, options)
+        if chosen is not None:
+            if chosen == self.value:
+                return RIGHT
+            return Reply("wrong", self.replies[chosen])
+        listed = ", ".join(repr(option) for option in options)
+        words = {option.lower(): option for option in options if isinstance(option, str)}
+        similar = get_close_matches(str(answer).lower(), words, cutoff=SIMILAR_SPELLING)
+        if len(similar) == 1:
+            guess = words[similar[0]]
+            return Reply("unclear", f"Do you mean {guess!r}? The options are {listed}.")
         return Reply("unclear", f"Which of these do you mean: {listed}?")
 
 
@@ -105,11 +150,14 @@ class Selection:
     replies: Mapping[int, str]
 
     def reply(self, answer: Any) -> Reply:
-        if (chosen := read_selection(answer, self.replies)) is None:
+        chosen = read_selection(answer, self.replies)
+        if chosen is None:
             return Reply("unclear", f"Please list numbers from 1 to {max(self.replies)}: [1, 2].")
         if chosen == self.value:
             return RIGHT
-        return Reply("wrong", " ".join(self.replies[k] for k in sorted(chosen ^ self.value)[:2]))
+        misplaced = sorted(chosen.symmetric_difference(self.value))
+        texts = [self.replies[option] for option in misplaced[:MAX_REPLIES]]
+        return Reply("wrong", " ".join(texts))
 
 
 @dataclass
@@ -125,40 +173,75 @@ class Formula:
         form = f"Give a formula with no quotes, after `lambda {', '.join(names)}:`."
         if not callable(answer):
             return Reply("unclear", form)
-        order = names
-        with suppress(TypeError, ValueError):  # the student may list the arguments in any order
-            if set(own := inspect.signature(answer).parameters) == set(names):
-                order = list(own)
+        order = _order_of_arguments(answer, names)
         evidence = []
         for point in self.points:
-            inputs = [point[names.index(name)] for name in order]
-            if isinstance((made := call(answer, inputs)).error, TypeError | OverflowError):
-                # NumPy cannot take a huge integer, and range cannot take a float.
-                again = call(answer, list(map(np.float64, inputs)))
-                made = made if again.error else again
-            if made.result is ...:
+            named = dict(zip(names, point, strict=True))
+            outcome = _evaluate(answer, [named[name] for name in order])
+            if outcome.result is ...:
                 return BLANK
-            if made.error:
-                cure = "Write ** for a power. " if "for ^" in str(made.error) else ""
-                if isinstance(made.error, NameError):
-                    cure = f"Use {', '.join(names)} and NumPy's functions, such as np.sqrt. "
-                    cure += f"To import NumPy, {RUN_ABOVE}. " * (made.error.name == "np")
-                return Reply("unclear", f"{cure}Your formula raised {made.error!r:.120}.")
-            if isinstance(made.result, str) or (found := read_number(made.result)) is None:
+            if outcome.error:
+                cure = _cure(outcome.error, names)
+                return Reply("unclear", f"{cure}Your formula raised {outcome.error!r:.120}.")
+            found = None if isinstance(outcome.result, str) else read_number(outcome.result)
+            if found is None:
                 return Reply("unclear", f"{form} It must give one real number.")
-            wrong = {text: [f(*point) for f in fs] for text, fs in self.replies.items()}
-            sizes = dict(zip(names, point, strict=True))
-            evidence.append(
-                Evidence(found, [self.value(*point)], wrong, sizes=sizes, subject="Your formula")
-            )
+            evidence.append(self._evidence(found, named))
         if all(case.is_right for case in evidence):
             return RIGHT
-        case = next(case for case in evidence if not case.is_right)
-        at = ", ".join(f"{name} = {value:g}" for name, value in case.sizes.items())
-        seen = f"Your formula gives {case.found:.4g} at {at}, which is not right."
-        return Reply(
-            "wrong", "".join(explain(evidence)).removesuffix("Your formula is wrong.") or seen
-        )
+        return Reply("wrong", _what_is_wrong(evidence))
+
+    def _evidence(self, found: float, named: dict[str, float]) -> Evidence:
+        """What the student's formula gave at one point, beside the right and the wrong formulas."""
+        point = named.values()
+        mistakes = {}
+        for text, wrong_formulas in self.replies.items():
+            mistakes[text] = [formula(*point) for formula in wrong_formulas]
+        return Evidence(found, [self.value(*point)], mistakes, sizes=named, subject="Your formula")
+
+
+def _order_of_arguments(formula: Callable, names: list[str]) -> list[str]:
+    """The student may list our arguments in any order. Other names are taken in our order."""
+    try:
+        own_names = list(inspect.signature(formula).parameters)
+    except (TypeError, ValueError):  # some built-in functions do not tell
+        return names
+    return own_names if set(own_names) == set(names) else names
+
+
+def _evaluate(formula: Callable, inputs: list[float]) -> Call:
+    """Try integers and then floats: range cannot take a float, nor NumPy a huge integer."""
+    outcome = call(formula, inputs)
+    if isinstance(outcome.error, TypeError | OverflowError):
+        with_floats = call(formula, [np.float64(value) for value in inputs])
+        if not with_floats.error:
+            return with_floats
+    return outcome
+
+
+def _cure(error: BaseException, names: list[str]) -> str:
+    """Advice to put before a formula's error, if we know its likely cause."""
+    if isinstance(error, NameError):
+        cure = f"Use {', '.join(names)} and NumPy's functions, such as np.sqrt. "
+        if error.name == "np":
+            cure += f"To import NumPy, {RUN_ABOVE}. "
+        return cure
+    if "for ^" in str(error):  # Python's words are "unsupported operand type(s) for ^"
+        return "Write ** for a power. "
+    return ""
+
+
+def _what_is_wrong(evidence: list[Evidence]) -> str:
+    """A formula's mistake, or its symptom, or else the first point at which it is wrong."""
+    mistake, symptom = explain(evidence)
+    if mistake:
+        return mistake
+    if symptom not in ("", "Your formula is wrong."):
+        return symptom
+    wrong_cases = [case for case in evidence if not case.is_right]
+    first = wrong_cases[0]
+    at = ", ".join(f"{name} = {value:g}" for name, value in first.sizes.items())
+    return f"Your formula gives {first.found:.4g} at {at}, which is not right."
 
 
 Part = Number | Choice | Selection | Formula
@@ -174,43 +257,63 @@ class Problem:
         self, parts: Part | Mapping[str, Part], *, prediction: bool = False, why: str = ""
     ) -> None:
         self.parts = dict(parts) if isinstance(parts, Mapping) else {"": parts}
-        self.prediction, self.why = prediction, why
+        self.prediction = prediction
+        self.why = why
 
     def mark(self, answer: Any) -> Verdict:
-        if (replies := self.replies(answer)) is None:
-            form = ", ".join(f'"{name}": ...' for name in self.parts)
-            form = f"Keep the form {{{form}}}." if len(self.parts) > 1 else "Give just one answer."
-            return Verdict(False, f"{verdicts.UNCHECKED}.\n{form}")
+        replies = self.replies(answer)
+        if replies is None:
+            return Verdict(False, f"{verdicts.UNCHECKED}.\n{self._form_wanted()}")
         statuses = {reply.status for reply in replies.values()}
         if statuses == {"blank"}:
             return Verdict(False, f"{verdicts.BLANK}. Put your answer in place of the three dots.")
         if statuses == {"right"}:
-            first = f"{verdicts.CORRECT}." + f" {EXPERIMENT}" * self.prediction
-            return Verdict(True, f"{first}\n{self.why}".strip())
+            first_line = f"{verdicts.CORRECT}."
+            if self.prediction:
+                first_line += f" {EXPERIMENT}"
+            return Verdict(True, f"{first_line}\n{self.why}".strip())
+
+        lines = [f"{self._opening(statuses)}."]
+        for name, reply in replies.items():
+            lines.append(f"  {name}: {reply.text}" if name else reply.text)
+        if self.prediction and "wrong" in statuses:
+            lines.append(EXPERIMENT)
+        return Verdict(False, "\n".join(lines))
+
+    def _form_wanted(self) -> str:
+        if len(self.parts) <= 1:
+            return "Give just one answer."
+        entries = ", ".join(f'"{name}": ...' for name in self.parts)
+        return "Keep the form {" + entries + "}."
+
+    def _opening(self, statuses: set[str]) -> str:
+        """The first words of the verdict on an answer that is begun, but not all right."""
         if "wrong" in statuses:
-            opening = verdicts.DOUBTFUL if self.prediction else verdicts.WRONG
-        else:
-            opening = verdicts.UNCLEAR if "unclear" in statuses else verdicts.PARTLY
-        lines = [f"  {name}: {r.text}" if name else r.text for name, r in replies.items()]
-        closing = [EXPERIMENT] if self.prediction and "wrong" in statuses else []
-        return Verdict(False, "\n".join([f"{opening}.", *lines, *closing]))
+            return verdicts.DOUBTFUL if self.prediction else verdicts.WRONG
+        if "unclear" in statuses:
+            return verdicts.UNCLEAR
+        return verdicts.PARTLY
 
     def replies(self, answer: Any) -> dict[str, Reply] | None:
         """Each part's reply, or None if the answer does not have the parts."""
-        if (answers := self._by_part(answer)) is None:
+        answers = self._by_part(answer)
+        if answers is None:
             return None
+        replies = {}
         with quiet():
-            return {
-                name: BLANK if answers.get(name, ...) is ... else part.reply(answers[name])
-                for name, part in self.parts.items()
-            }
+            for name, part in self.parts.items():
+                given = answers.get(name, ...)
+                replies[name] = BLANK if given is ... else part.reply(given)
+        return replies
 
     def _by_part(self, answer: Any) -> dict[str, Any] | None:
+        """The answer to each part, by name. A lone part has an empty name."""
         if answer is ... or list(self.parts) == [""]:
             return {"": answer}
         if isinstance(answer, list | tuple) and len(answer) == len(self.parts):
             return dict(zip(self.parts, answer, strict=True))
         if isinstance(answer, Mapping):
             named = {read_option(key, self.parts): value for key, value in answer.items()}
-            return None if None in named else named
+            has_unknown_part = None in named
+            return None if has_unknown_part else named
         return None

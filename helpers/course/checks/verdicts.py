@@ -2,17 +2,23 @@
 
 import re
 
-CORRECT, PARTLY = "correct", "right so far"
-WRONG, DOUBTFUL = "not right yet", "worth a second look"  # the second is for a prediction
-UNCHECKED, UNCLEAR = "could not be checked", "could not be checked yet"
+CORRECT = "correct"
+PARTLY = "right so far"
+WRONG = "not right yet"
+DOUBTFUL = "worth a second look"  # a wrong prediction
+UNCHECKED = "could not be checked"
+UNCLEAR = "could not be checked yet"
 BLANK = "not attempted yet"
+# UNCLEAR comes before UNCHECKED, or FIRST_LINE would match only the start of it.
 OPENINGS = CORRECT, PARTLY, WRONG, DOUBTFUL, UNCLEAR, UNCHECKED, BLANK
 
-ID = r"[^\s:]{1,20}"
+ID = r"[^\s:]{1,20}"  # up to 20 characters, with no space or colon
 LABEL = rf"(Exercise|Problem|Explore) ({ID}): "
 FIRST_LINE = re.compile(rf"{LABEL}({'|'.join(OPENINGS)})(.*)")
 
 
 def labelled(kind: str, name: str, message: str) -> str:
     """`message` starts with one of the OPENINGS. An Explore task has its kind in its name."""
-    return f"{name.capitalize() if name.startswith('explore ') else f'{kind} {name}'}: {message}"
+    if name.startswith("explore "):
+        return f"{name.capitalize()}: {message}"
+    return f"{kind} {name}: {message}"
