@@ -15,7 +15,9 @@ def play(steps: Recording) -> None:
     widgets = load_widgets("player")
     if widgets is None:
         return
-    total, draw = len(steps.u), picture(steps)
+    total = len(steps.u)
+    draw = picture(steps)
+
     back = widgets.Button(description="Back", icon="step-backward", layout={"width": "6.5em"})
     forward = widgets.Button(description="Next step", icon="step-forward", layout={"width": "9em"})
     timer = widgets.Play(max=total, interval=INTERVAL, show_repeat=False, layout={"width": "9em"})
@@ -46,6 +48,7 @@ def play(steps: Recording) -> None:
     back.on_click(lambda _: move(-1))
     forward.on_click(lambda _: move(1))
     show()
+
     label = widgets.Label("Play / pause", layout={"margin": "2px 4px 2px 12px"})
     controls = widgets.HBox([back, forward, label, timer, step], layout={"flex_flow": "row wrap"})
     display(widgets.VBox([controls, screen], layout={"max_width": f"{WIDTH}px"}))

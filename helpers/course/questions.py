@@ -3,17 +3,19 @@
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from helpers.course import lessons
-from helpers.course.checks.problems import Choice, Number
+from helpers.course.checks.problems import Choice, Number, Reply
 from helpers.course.checks.running import quiet
 
 __all__ = ["Choice", "Question", "Value", "kind", "listing"]
 
 MAX_DRAWS = 300
+WELL_APART = 3  # a mistake must be more than this many tolerances from the right answer
 
 
 class Value(Number):
@@ -25,16 +27,20 @@ class Value(Number):
     def __init__(
         self, value: float, mistakes: Mapping[str, float], places: int | None = None
     ) -> None:
-        within = 0.006 * abs(value) if places is None else 0.6 * 10.0**-places
         replies = {float(wrong): reply for reply, wrong in mistakes.items()}
-        super().__init__(float(value), 0.5 if places == 0 else within, replies)
-        self.mistakes, self.places = mistakes, places
+        super().__init__(float(value), _tolerance(value, places), replies)
+        self.mistakes = mistakes
+        self.places = places
 
     def written(self, number: float) -> str:
+        """The number, to the precision that the question asks for."""
         if self.places is not None:
-            return f"{number:z.{self.places}f}"
-        rounded = f"{number:z#.3g}"
-        return f"{float(rounded):.0f}" if 100 <= abs(float(rounded)) < 1e6 else rounded
+            return f"{number:z.{self.places}f}"  # z: never -0.0
+        three_figures = f"{number:z#.3g}"  # the # keeps zeros at the end
+        rounded = float(three_figures)
+        if 100 <= abs(rounded) < 1e6:  # 1230 reads better than 1.23e+03
+            return f"{rounded:.0f}"
+        return three_figures
 
     @property
     def shown(self) -> str:
@@ -42,16 +48,35 @@ class Value(Number):
 
     @property
     def precision(self) -> str:
-        named = {None: "three significant figures", 0: "the nearest whole number"}
-        return named.get(self.places, f"{self.places} decimal place" + "s" * (self.places != 1))
+        if self.places is None:
+            return "three significant figures"
+        if self.places == 0:
+            return "the nearest whole number"
+        if self.places == 1:
+            return "1 decimal place"
+        return f"{self.places} decimal places"
 
     def is_telling(self) -> bool:
         """Whether the right answer and every mistake are well apart, as a student writes them."""
-        return all(np.isfinite([self.value, *self.replies])) and all(
-            abs(wrong - self.value) > 3 * self.within
-            and self.reply(self.written(wrong)) == self.reply(wrong) == ("wrong", reply)
-            for reply, wrong in self.mistakes.items()
-        )
+        if not np.isfinite([self.value, *self.replies]).all():
+            return False
+        for text, wrong in self.mistakes.items():
+            if abs(wrong - self.value) <= WELL_APART * self.within:
+                return False
+            its_own_reply = Reply("wrong", text)
+            for answer in (self.written(wrong), wrong):
+                if self.reply(answer) != its_own_reply:
+                    return False
+        return True
+
+
+def _tolerance(value: float, places: int | None) -> float:
+    """A little more than rounding can change a value by, or just that for a whole number."""
+    if places is None:
+        return 0.006 * abs(value)
+    if places == 0:
+        return 0.5
+    return 0.6 * 10.0**-places
 
 
 @dataclass
@@ -67,9 +92,16 @@ class Question:
     def parts(self) -> dict[str, Any]:
         return dict(self.answer) if isinstance(self.answer, Mapping) else {"": self.answer}
 
+    def is_telling(self) -> bool:
+        """Whether every number that is asked for tells its mistakes apart."""
+        values = [part for part in self.parts.values() if isinstance(part, Value)]
+        return all(value.is_telling() for value in values)
+
 
 @dataclass(frozen=True)
 class Kind:
+    """A family of questions: `make` draws one, with new numbers each time."""
+
     make: Callable[[np.random.Generator], Question | None]
     notebook: int
     section: str
@@ -81,10 +113,12 @@ class Kind:
 
     def draw(self, seed: int) -> Question:
         """Draws again until a question is made whose answer tells each mistake from the rest."""
-        rng = np.random.default_rng([seed, zlib.crc32(self.name.encode())])
+        name_as_number = zlib.crc32(self.name.encode())  # so that each kind gets its own numbers
+        rng = np.random.default_rng([seed, name_as_number])
         with quiet():
-            for question in filter(None, (self.make(rng) for _ in range(MAX_DRAWS))):
-                if all(p.is_telling() for p in question.parts.values() if isinstance(p, Value)):
+            for _ in range(MAX_DRAWS):
+                question = self.make(rng)
+                if question is not None and question.is_telling():
                     return question
         raise lessons.LessonError(
             f"{self.make.__code__.co_filename}: in {MAX_DRAWS} draws, the mistakes of "
@@ -97,16 +131,25 @@ def kind(notebook: int, section: str, marks: int = 4) -> Callable[[Callable], Ki
 
     `section` is the heading to reread, and `marks` is its worth in an exam.
     """
-    return lambda make: Kind(make, notebook, section, marks)
+
+    def as_kind(make: Callable) -> Kind:
+        return Kind(make, notebook, section, marks)
+
+    return as_kind
 
 
 def kinds() -> dict[int, list[Kind]]:
     """Every kind in `notebooks/practice/`, by notebook."""
-    found = lessons.gather(
-        "practice", lambda file: [(k.name, k) for k in vars(file).values() if isinstance(k, Kind)]
-    ).values()
-    numbers = sorted({kind.notebook for kind in found})
-    return {number: [kind for kind in found if kind.notebook == number] for number in numbers}
+    found = lessons.gather("practice", _kinds_in)
+    by_notebook: dict[int, list[Kind]] = {}
+    for each in found.values():
+        by_notebook.setdefault(each.notebook, []).append(each)
+    return dict(sorted(by_notebook.items()))
+
+
+def _kinds_in(file: ModuleType) -> list[tuple[str, Kind]]:
+    """Each kind that a file defines, with its name."""
+    return [(value.name, value) for value in vars(file).values() if isinstance(value, Kind)]
 
 
 def listing(lines: Sequence[str]) -> str:

@@ -13,6 +13,8 @@ from helpers.mcmc import walk
 from helpers.rejection import accepts, check_envelope
 
 MAX_STEPS = 5000  # every frame redraws all the earlier steps
+MAX_LOG_RATIO = 700  # the exponential of much more would overflow
+MAX_DECIMALS = 16  # about all that a float holds
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -27,17 +29,24 @@ class Steps:
 
     def position(self, x: Any) -> str:
         """A point in words, to about a hundredth of the picture's width."""
-        decimals = max(0, 2 - int(np.floor(np.log10(np.ptp(self.scene.limits, axis=1).min()))))
-        text = ", ".join(f"{value:z.{decimals}f}" for value in np.atleast_1d(x)).replace("-", "−")
-        return f"({text})" if np.ndim(x) else text
+        narrowest = np.ptp(self.scene.limits, axis=1).min()
+        power_of_ten = int(np.floor(np.log10(narrowest)))
+        decimals = max(0, 2 - power_of_ten)
+        coordinates = [f"{value:z.{decimals}f}" for value in np.atleast_1d(x)]  # z: never -0.0
+        text = ", ".join(coordinates).replace("-", "−")
+        return text if np.ndim(x) == 0 else f"({text})"
 
     def comparison(self, i: int) -> tuple[str, str]:
         """Step i's u and ratio in words, with enough digits to show which is larger."""
         u, ratio = self.u[i], self.ratio[i]
-        digits = next((d for d in range(2, 17) if f"{u:.{d}f}" != f"{ratio:.{d}f}"), 2)
+        decimals = _decimals_to_tell_apart(u, ratio)
         if ratio > 1000:
-            return f"{u:.{digits}f}", "over 1,000"
-        return f"{u:.{digits}f}", f"{ratio:.1g}" if ratio < 10**-digits else f"{ratio:.{digits}f}"
+            ratio_text = "over 1,000"
+        elif ratio < 10**-decimals:  # it would look like zero
+            ratio_text = f"{ratio:.1g}"
+        else:
+            ratio_text = f"{ratio:.{decimals}f}"
+        return f"{u:.{decimals}f}", ratio_text
 
     def __repr__(self) -> str:
         return f"{len(self.u):,} recorded steps, {self.accepted.sum():,} accepted"
@@ -52,6 +61,7 @@ class RejectionSteps(Steps):
 
     @property
     def heights(self) -> Array:
+        """How high each proposal is drawn: a share u of the way up to the envelope."""
         return self.u * self.ceilings
 
     def samples(self, n_steps: int | None = None) -> Array:
@@ -74,47 +84,70 @@ def record_rejection(
     log_target: Function, proposal: Any, log_c: float, n_steps: int = 300, *, rng: Any = None
 ) -> RejectionSteps:
     """Make n_steps proposals under the envelope c q(x). log_target maps (n,) points to (n,)."""
-    n, log_c, rng = _count(n_steps), as_number(log_c, "log_c"), np.random.default_rng(rng)
-    target, q = _batch_density(log_target), Proposal(proposal, rng)
+    n = _count(n_steps)
+    log_c = as_number(log_c, "log_c")
+    rng = np.random.default_rng(rng)
+    target = _batch_density(log_target)
+    q = Proposal(proposal, rng)
     if q.point_shape or q.method == "logpmf":
         raise ValueError("proposal must be continuous and draw single numbers, as stats.norm does.")
 
-    x, u = q.draw(n), rng.random(n)
-    log_p, log_q = target(x), q.logpdf(x)
+    x = q.draw(n)
+    u = rng.random(n)
+    log_p = target(x)
+    log_q = q.logpdf(x)
     check_envelope(x, log_p - log_q, log_c, "log_c")
-    accepted, log_envelope = accepts(log_p, log_q, log_c, np.log(u)), log_c + log_q
+    accepted = accepts(log_p, log_q, log_c, np.log(u))
+    log_ceilings = log_c + log_q
+    ratio = np.exp(log_p - log_ceilings)
 
-    typical = np.quantile(draw(proposal, 200, rng=0), [0.1, 0.9])
-    scene = find_scene(target, np.append(x[accepted], typical), x)
-    log_curve = log_c + q.density.or_zero(scene.axes[0])
-    scene = scene.under(log_curve.max())
-    envelope, ceilings = np.exp(log_curve - scene.log_top), np.exp(log_envelope - scene.log_top)
-    return RejectionSteps(x, np.exp(log_p - log_envelope), u, accepted, scene, envelope, ceilings)
+    # The picture shows what was kept and the middle of the proposal, with room for the envelope.
+    middle_of_q = np.quantile(draw(proposal, 200, rng=0), [0.1, 0.9])
+    scene = find_scene(target, required=np.append(x[accepted], middle_of_q), wanted=x)
+    log_envelope = log_c + q.density.or_zero(scene.axes[0])
+    scene = scene.under(log_envelope.max())
+    envelope = np.exp(log_envelope - scene.log_top)
+    ceilings = np.exp(log_ceilings - scene.log_top)
+    return RejectionSteps(x, ratio, u, accepted, scene, envelope, ceilings)
 
 
 def record_metropolis(
     log_target: Function, start: Any, step_size: float, n_steps: int = 300, *, rng: Any = None
 ) -> MetropolisSteps:
     """Walk n_steps from a number or a pair. log_target maps (n,) or (n, 2) points to (n,)."""
-    n, target, rng = _count(n_steps), _batch_density(log_target), np.random.default_rng(rng)
-    x, step_size = as_finite(start, "start"), as_number(step_size, "step_size")
+    n = _count(n_steps)
+    target = _batch_density(log_target)
+    rng = np.random.default_rng(rng)
+    x = as_finite(start, "start")
+    step_size = as_number(step_size, "step_size")
     if x.shape not in ((), (2,)):
         raise ValueError(f"start must be a number, or a pair for a 2-D target, not {start!r:.60}.")
     if step_size <= 0:
         raise ValueError(f"step_size must be positive, not {step_size:g}.")
+    batch = x[np.newaxis]
     try:
-        log_p = target.at_starts(x[None])[0]
+        log_p = target.at_starts(batch)[0]
     except Exception as error:
-        error.add_note(f"From start = {x}, log_target gets a batch of shape {x[None].shape}.")
+        error.add_note(f"From start = {x}, log_target gets a batch of shape {batch.shape}.")
         raise
 
-    jumps, u = step_size * rng.standard_normal((n, *x.shape)), rng.random(n)
-    states, _ = walk(lambda point: target(point[None])[0], x, log_p, jumps, np.log(u))
+    def log_p_at(point: Array) -> float:
+        return target(point[np.newaxis])[0]
+
+    jumps = step_size * rng.standard_normal((n, *x.shape))
+    u = rng.random(n)
+    states, _ = walk(log_p_at, x, log_p, jumps, np.log(u))
+
+    # The walk gives only its states, so work out again what it proposed and decided.
     path = np.array([x, *states])
-    proposed = path[:-1] + jumps
-    ratio = np.exp(np.minimum(target(proposed) - target(path[:-1]), 700))  # more would overflow
-    accepted = (path[1:] == proposed).reshape(n, -1).all(axis=1)
-    return MetropolisSteps(proposed, ratio, u, accepted, find_scene(target, path, proposed), path)
+    before, after = path[:-1], path[1:]
+    proposed = before + jumps
+    log_ratio = target(proposed) - target(before)
+    ratio = np.exp(np.minimum(log_ratio, MAX_LOG_RATIO))
+    coordinates_agree = (after == proposed).reshape(n, -1)
+    accepted = coordinates_agree.all(axis=1)
+    scene = find_scene(target, required=path, wanted=proposed)
+    return MetropolisSteps(proposed, ratio, u, accepted, scene, path)
 
 
 def check_recorded(steps: Any) -> None:
@@ -122,6 +155,14 @@ def check_recorded(steps: Any) -> None:
         raise ValueError(
             f"steps must come from record_rejection or record_metropolis, not {steps!r:.60}."
         )
+
+
+def _decimals_to_tell_apart(first: float, second: float) -> int:
+    """Two decimal places, or more if two unequal numbers would look the same."""
+    for decimals in range(2, MAX_DECIMALS + 1):
+        if f"{first:.{decimals}f}" != f"{second:.{decimals}f}":
+            return decimals
+    return 2
 
 
 def _batch_density(log_target: Function) -> LogDensity:

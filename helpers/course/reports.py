@@ -1,11 +1,11 @@
 """Printed reports: how often error bars cover the truth, and tables of estimates."""
 
 import html
+import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
-from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,8 @@ from IPython.display import display
 
 from helpers.errorbars import Estimate, errorbar_str, estimate_mean
 from helpers.internal.arguments import Array, as_number
+
+NUMBER = re.compile(r"[-+\d\s.,e±%*()]+")  # a table's cell that holds a number, or an estimate
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,19 +29,25 @@ class Coverage:
     n_silent_misses: int
 
     def __repr__(self) -> str:
-        share = errorbar_str(100 * self.covered.value, 100 * self.covered.std_err)
         # When the repeats all agree, their standard error of zero would claim too much.
-        how_many = {0: "all", self.n_repeats: "none of"}.get(self.n_misses, f"({share})% of")
+        if self.n_misses == self.n_repeats:
+            how_many = "none of"
+        elif self.n_misses == 0:
+            how_many = "all"
+        else:
+            share = errorbar_str(100 * self.covered.value, 100 * self.covered.std_err)
+            how_many = f"({share})% of"
         text = f"±2 standard errors covered the truth in {how_many} {self.n_repeats:,} repeats."
-        if self.n_caveats:
-            text += f"\n{self.n_caveats:,} repeat{'s' * (self.n_caveats > 1)} had a caveat."
-            if self.n_misses:
-                silent = (
-                    f"{self.n_silent_misses:,} had no caveat"
-                    if self.n_silent_misses
-                    else "all had a caveat"
-                )
-                text += f" Of the {self.n_misses:,} that missed, {silent}."
+        if self.n_caveats == 0:
+            return text
+
+        repeats = "repeat" if self.n_caveats == 1 else "repeats"
+        text += f"\n{self.n_caveats:,} {repeats} had a caveat."
+        of_the_misses = f"Of the {self.n_misses:,} that missed"
+        if self.n_silent_misses > 0:
+            text += f" {of_the_misses}, {self.n_silent_misses:,} had no caveat."
+        elif self.n_misses > 0:
+            text += f" {of_the_misses}, all had a caveat."
         return text
 
 
@@ -50,27 +58,34 @@ def coverage(estimates: Iterable[Estimate], truth: float) -> Coverage:
     truth = as_number(truth, "truth")
     if len(repeats) == 1:
         raise ValueError("There is only one estimate: coverage needs many repeats.")
-    if np.ptp(values) == np.ptp(errors) == 0:
+    if np.ptp(values) == 0 and np.ptp(errors) == 0:
         raise ValueError(
             f"All {len(repeats):,} repeats are identical. Was the same seed used for each? "
             "Make one generator, rng = np.random.default_rng(seed), and pass it to them all."
         )
-    misses = np.abs(values - truth) > 2 * errors
-    warns = np.array([e.caveat is not None for e in repeats])
-    counts = (int(flags.sum()) for flags in (misses, warns, misses & ~warns))
-    return Coverage(estimate_mean(~misses), len(repeats), *counts)
+    missed = np.abs(values - truth) > 2 * errors
+    warned = np.array([estimate.caveat is not None for estimate in repeats])
+    return Coverage(
+        covered=estimate_mean(~missed),
+        n_repeats=len(repeats),
+        n_misses=int(np.sum(missed)),
+        n_caveats=int(np.sum(warned)),
+        n_silent_misses=int(np.sum(missed & ~warned)),
+    )
 
 
 def values_and_errors(repeats: Sequence[Estimate]) -> Array:
     """Shape (2, n), from n estimates of one number."""
-    if not len(repeats):
+    if len(repeats) == 0:
         raise ValueError("There are no estimates: pass a list with one from each repeat.")
     if any(np.size(e.value) != 1 for e in repeats):
         raise ValueError(
             "Each estimate must be of one number: choose one, as in lambda w: w[:, 0]."
         )
     pairs = np.reshape([(e.value, e.std_err) for e in repeats], (-1, 2))
-    if n_bad := np.sum(~np.isfinite(pairs).all(axis=1)):
+    is_finite = np.isfinite(pairs).all(axis=1)
+    n_bad = np.sum(~is_finite)
+    if n_bad > 0:
         raise ValueError(f"{n_bad:,} of the {len(pairs):,} estimates are NaN or infinite.")
     return pairs.T
 
@@ -80,56 +95,89 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
 
     An estimate of several quantities takes a line for each.
     """
-    notes: list[str] = []
-
-    def text(entry: Any, row_name: Any) -> str:
-        if isinstance(entry, Estimate):
-            if entry.caveat:
-                notes.append(f"* {row_name}: {entry.caveat}")
-            return errorbar_str(entry.value, entry.std_err) + (" *" if entry.caveat else "")
-        if entry is None:
-            return "-"
-        return f"{entry:.{4 if abs(entry) < 1 else 6}g}" if isinstance(entry, float) else str(entry)
-
-    body = [line for row in rows for line in _lines(row)]
-    lines = [list(map(str, header)), *([text(entry, name) for entry in row] for name, row in body)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    ruled = [lines[0], ["-" * width for width in widths], *lines[1:]]
-    plain = ["   ".join(map(str.ljust, line, widths)).rstrip() for line in ruled]
-    show({"text/html": _html_table(lines, notes), "text/plain": "\n".join(plain + notes)})
+    lines = [[str(heading) for heading in header]]
+    notes = []
+    for row in rows:
+        for name, cells in _lines(row):
+            lines.append([_cell_text(cell) for cell in cells])
+            for cell in cells:
+                if isinstance(cell, Estimate) and cell.caveat:
+                    notes.append(f"* {name}: {cell.caveat}")
+    show({"text/html": _html_table(lines, notes), "text/plain": _plain_table(lines, notes)})
 
 
-def _lines(row: Sequence[Any]) -> Iterator[tuple[str, Sequence[Any]]]:
+def _cell_text(cell: Any) -> str:
+    if isinstance(cell, Estimate):
+        text = errorbar_str(cell.value, cell.std_err)
+        return f"{text} *" if cell.caveat else text
+    if cell is None:
+        return "-"
+    if isinstance(cell, float):
+        figures = 4 if abs(cell) < 1 else 6
+        return f"{cell:.{figures}g}"
+    return str(cell)
+
+
+def _lines(row: Sequence[Any]) -> list[tuple[str, Sequence[Any]]]:
     """A row's lines, with their names: one, or one for each entry of its vector estimates."""
-    shapes = [np.shape(cell.value) if isinstance(cell, Estimate) else () for cell in row]
-    if not any(shapes):
-        yield str(row[0]), row
-        return
-    places = [list(np.ndindex(shape)) for shape in shapes]
-    columns = [
-        [cell[k] for k in indices] if shape else [cell]
-        for cell, shape, indices in zip(row, shapes, places, strict=True)
-    ]
-    label = "entry" if isinstance(row[0], Estimate) else row[0]
-    longest = max(places, key=len)
-    for k, line in zip(longest, zip_longest(*columns, fillvalue=""), strict=True):
-        name = f"{label} {list(k)}" if k else str(label)
-        yield name, line if isinstance(row[0], Estimate) else (name, *line[1:])
+    if not any(_shape(cell) for cell in row):
+        return [(str(row[0]), row)]
+
+    has_label = not isinstance(row[0], Estimate)
+    label = row[0] if has_label else "entry"
+    columns = [_entries(cell) for cell in row]
+    largest_shape = max((_shape(cell) for cell in row), key=math.prod)
+    lines: list[tuple[str, Sequence[Any]]] = []
+    for number, index in enumerate(np.ndindex(largest_shape)):
+        name = f"{label} {list(index)}" if index else str(label)
+        cells = [column[number] if number < len(column) else "" for column in columns]
+        if has_label:
+            cells[0] = name
+        lines.append((name, cells))
+    return lines
+
+
+def _shape(cell: Any) -> tuple[int, ...]:
+    """The shape of an estimate of several quantities, or () for any other cell."""
+    return np.shape(cell.value) if isinstance(cell, Estimate) else ()
+
+
+def _entries(cell: Any) -> list[Any]:
+    """What a cell puts on each of its row's lines."""
+    if _shape(cell) == ():
+        return [cell]
+    return [cell[index] for index in np.ndindex(_shape(cell))]
+
+
+def _plain_table(lines: list[list[str]], notes: list[str]) -> str:
+    """The header, a rule and the other lines in columns, and then the notes."""
+    widths = []
+    for column in zip(*lines, strict=True):
+        widths.append(max(len(text) for text in column))
+    rule = ["-" * width for width in widths]
+    printed = []
+    for line in [lines[0], rule, *lines[1:]]:
+        padded = [text.ljust(width) for text, width in zip(line, widths, strict=True)]
+        printed.append("   ".join(padded).rstrip())
+    return "\n".join(printed + notes)
 
 
 def _html_table(lines: list[list[str]], notes: list[str]) -> str:
-    def row(tag: str, line: list[str]) -> str:
-        cells = ""
-        for text in line:
-            # Words may wrap in a narrow window, but a number stays beside its error bar.
-            is_number = tag == "td" and bool(re.fullmatch(r"[-+\d\s.,e±%*()]+", text))
-            style = "text-align: left" + "; white-space: nowrap" * is_number
-            cells += f'<{tag} style="{style}">{html.escape(text)}</{tag}>'
-        return f"<tr>{cells}</tr>\n"
-
-    head, body = row("th", lines[0]), "".join(row("td", line) for line in lines[1:])
+    head = _html_row("th", lines[0])
+    body = "".join(_html_row("td", line) for line in lines[1:])
     after = "".join(f"\n<p>{html.escape(note)}</p>" for note in notes)
     return f"<table>\n<thead>{head}</thead>\n<tbody>{body}</tbody>\n</table>{after}"
+
+
+def _html_row(tag: str, line: list[str]) -> str:
+    cells = ""
+    for text in line:
+        style = "text-align: left"
+        # Words may wrap in a narrow window, but a number stays beside its error bar.
+        if tag == "td" and NUMBER.fullmatch(text):
+            style += "; white-space: nowrap"
+        cells += f'<{tag} style="{style}">{html.escape(text)}</{tag}>'
+    return f"<tr>{cells}</tr>\n"
 
 
 captured: ContextVar[list] = ContextVar("captured")  # if it is set, outputs go there unshown
@@ -137,8 +185,9 @@ captured: ContextVar[list] = ContextVar("captured")  # if it is set, outputs go 
 
 def show(forms: dict[str, str], metadata: dict[str, Any] | None = None) -> None:
     """Display one output, given as {MIME type: content}. Outside IPython, print its plain text."""
-    if (outputs := captured.get(None)) is not None:
-        outputs.append((forms, metadata or {}))
+    outputs = captured.get(None)
+    if outputs is not None:
+        outputs.append((forms, {} if metadata is None else metadata))
     elif get_ipython() is None:
         print(forms["text/plain"])
     else:

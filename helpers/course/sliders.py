@@ -30,4 +30,9 @@ def slider(draw: Callable[[Any], None], label: str, values: Sequence[float], sta
         style={"description_width": "initial"},
         layout={"width": "min(36em, 100%)"},
     )
-    display(control, widgets.interactive_output(lambda value: draw(value), {"value": control}))
+
+    def redraw(value: float) -> None:  # ipywidgets passes it by name, which `draw` may not share
+        draw(value)
+
+    figure = widgets.interactive_output(redraw, {"value": control})
+    display(control, figure)

@@ -1,4 +1,8 @@
-"""Just enough plotting in SVG text: matplotlib is too slow to draw ten frames a second."""
+"""Just enough plotting in SVG text: matplotlib is too slow to draw ten frames a second.
+
+An SVG path is a list of moves, in pixels from the top left: "M x y" jumps to a point, "l", "h" and
+"v" draw a line by so much (any way, across or down), "a" draws an arc, and "z" closes the shape.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +13,11 @@ from matplotlib.ticker import MaxNLocator
 from helpers.internal.arguments import Array
 
 DASHED, DOTTED = "7 3", "2 3"
-# Each marker is a path from its centre, for a radius r.
+SHORTEST_ARROW = 10  # this and the sizes below are in pixels
+ARROW_GAP = 7  # between an arrow's tip and the point that it shows
+HEAD_LENGTH, HEAD_HALF_WIDTH = 8, 4
+X_TICK_ROOM, Y_TICK_ROOM = 42, 50  # for each tick's label
+# Each marker is a path from its centre, for a radius r and a diameter d.
 MARKERS = {
     "o": "m-{r} 0a{r} {r} 0 1 0 {d} 0a{r} {r} 0 1 0-{d} 0",
     "x": "m-{r}-{r}l{d} {d}m0-{d}l-{d} {d}",
@@ -31,7 +39,8 @@ def path(d: str, colour: str, width: float = 1.5, dashes: str = "none", fill: st
 def markers(pixels: Any, shape: str, colour: str, radius: float) -> str:
     outline = MARKERS[shape].format(r=radius, d=2 * radius)
     d = "".join(f"M{x:.1f} {y:.1f}{outline}" for x, y in pixels)
-    return path(d, colour, radius / 2, fill=colour if shape == "o" else "none")
+    fill = colour if shape == "o" else "none"
+    return path(d, colour, width=radius / 2, fill=fill)
 
 
 @dataclass(frozen=True)
@@ -51,39 +60,66 @@ class Panel:
         down = np.interp(y, self.y_limits, [self.top + self.height, self.top])
         return np.column_stack(np.broadcast_arrays(across, down))
 
-    def line(self, x: Any, y: Any, colour: str, *style: Any, **more: Any) -> str:
-        corners = " ".join(f"{a:.1f},{b:.1f}" for a, b in self.pixels(x, y).tolist())
-        return path(f"M{corners}", colour, *style, **more)
+    def line(
+        self,
+        x: Any,
+        y: Any,
+        colour: str,
+        width: float = 1.5,
+        dashes: str = "none",
+        fill: str = "none",
+    ) -> str:
+        return path(_through(self.pixels(x, y)), colour, width, dashes, fill)
 
     def marks(self, x: Any, y: Any, shape: str, colour: str, radius: float) -> str:
         return markers(self.pixels(x, y).tolist(), shape, colour, radius)
 
     def arrow(self, x: Any, y: Any, colour: str) -> str:
         """From the first of two points to just short of the second, which has a marker."""
-        tail, tip = self.pixels(x, y) @ [1, 1j]
-        if abs(tip - tail) < 10:
+        tail, end = self.pixels(x, y)
+        length = np.linalg.norm(end - tail)
+        if length < SHORTEST_ARROW:
             return ""
-        along = (tip - tail) / abs(tip - tail)
-        tip -= 7 * along
-        corners = [tail, tip, tip - (8 + 4j) * along, tip - (8 - 4j) * along, tip]
-        d = " ".join(f"{z.real:.1f},{z.imag:.1f}" for z in corners)
-        return path(f"M{d}", colour, 2, fill=colour)
+        along = (end - tail) / length
+        sideways = np.array([-along[1], along[0]])
+        tip = end - ARROW_GAP * along
+        neck = tip - HEAD_LENGTH * along
+        barb = HEAD_HALF_WIDTH * sideways
+        corners = np.array([tail, tip, neck - barb, neck + barb, tip])
+        return path(_through(corners), colour, width=2, fill=colour)
 
     def axes(self, x_label: str, y_label: str) -> str:
-        left, bottom, middle = self.left, self.top + self.height, self.top + self.height / 2
-        d, words = f"M{left} {self.top}V{bottom}h{self.width}", ""
-        for value, label in _ticks(self.x_limits, self.width // 42):
-            x = self.pixels(value, 0)[0, 0]
-            d, words = d + f"M{x:.1f} {bottom}v4", words + text(x, bottom + 17, label)
-        for value, label in _ticks(self.y_limits, max(3, self.height // 50)):
-            y = self.pixels(0, value)[0, 1]
-            d, words = d + f"M{left} {y:.1f}h-4", words + text(left - 6, y + 4, label, "end")
+        """The left and bottom edges, with their ticks and labels."""
+        left = self.left
+        bottom = self.top + self.height
+        lines = f"M{left} {self.top}V{bottom}h{self.width}"
+        words = ""
+        for value, label in _ticks(self.x_limits, self.width // X_TICK_ROOM):
+            x, _ = self.pixels(value, 0)[0]
+            lines += f"M{x:.1f} {bottom}v4"
+            words += text(x, bottom + 17, label)
+        for value, label in _ticks(self.y_limits, max(3, self.height // Y_TICK_ROOM)):
+            _, y = self.pixels(0, value)[0]
+            lines += f"M{left} {y:.1f}h-4"
+            words += text(left - 6, y + 4, label, "end")
         words += text(left + self.width / 2, bottom + 33, x_label)
+        # Turning the label turns its coordinates too: (x, y) becomes (-y, x).
+        middle = self.top + self.height / 2
         words += text(-middle, left - 42, y_label, extra='transform="rotate(-90)"')
-        return path(d, "black", 1) + words
+        return path(lines, "black", width=1) + words
+
+
+def _through(corners: Array) -> str:
+    """The path that joins up these pixels, of shape (n, 2)."""
+    return "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in corners.tolist())
 
 
 def _ticks(limits: Any, n: int) -> list[tuple[float, str]]:
-    values = np.array(MaxNLocator(n, steps=[1, 2, 5, 10]).tick_values(*limits))
-    inside = values[(limits[0] <= values) & (values <= limits[1])]
-    return [(value, f"{value:z.8g}".replace("-", "−")) for value in inside]
+    """About n round numbers between the limits, each with its label."""
+    low, high = limits
+    ticks = []
+    for value in MaxNLocator(n, steps=[1, 2, 5, 10]).tick_values(low, high):
+        if low <= value <= high:
+            label = f"{value:z.8g}".replace("-", "−")
+            ticks.append((value, label))
+    return ticks
