@@ -5,20 +5,21 @@ import re
 from fnmatch import fnmatch
 from pathlib import Path
 
+from helpers.course import examples, figures
 from helpers.course.checks import tasks
 from helpers.course.lessons import FOLDER, PACKAGE
 from helpers.course.questions import kinds
 from mc_tutorial.warnings import warn
 
 CODE = ["__init__.py", "examples.py", "checks", "figures", "practice"]
-LEFT_OUT = ["publish", "notebooks"]  # an installed package has the sources, with their answers
+LEFT_OUT = ["notebooks"]  # an installed package has the sources, with their answers
 JUNK = [".*", "__pycache__", "*.pyc", "*~", "~$*", "Thumbs.db"]
 LARGE_BYTES = 5 * 10**6
 
 
 def code_files() -> dict[str, Path]:
     """By their names in the zip, where the lessons' code lies inside `helpers`."""
-    tasks(), kinds()  # a slip is refused here, and not met by a whole class
+    _load_the_lessons()
     package = [p for p in _below(PACKAGE) if p.relative_to(PACKAGE).parts[0] not in LEFT_OUT]
     package = [path for path in package if path.suffix != ".ipynb"]  # one may hold answers
     lessons = [path for name in CODE for path in _below(FOLDER / name) if path.suffix == ".py"]
@@ -41,6 +42,14 @@ def announce_data() -> None:
         spellings = "|".join(map(re.escape, [path.name, json.dumps(path.name)[1:-1]]))
         if not re.search(rf"(?<![\w.-])({spellings})(?!\w)", text):
             warn(f"{path} goes to students, but no lesson names it. If it is private, move it.")
+
+
+def _load_the_lessons() -> None:
+    """So that a slip is refused here, and not met by a whole class."""
+    dir(examples)
+    dir(figures)
+    tasks()
+    kinds()
 
 
 def _below(path: Path) -> list[Path]:

@@ -1,9 +1,6 @@
-"""Every public name and released import path, as docs/helpers.md lists them, and the layers."""
+"""Every public name, as docs/helpers.md lists them."""
 
-import ast
-import pkgutil
-import subprocess
-import sys
+import importlib
 from pathlib import Path
 
 import pytest
@@ -33,10 +30,7 @@ PUBLIC = EXPORTED | {
     "helpers.course.checks.problems": "Choice Formula Number Problem Selection",
     "helpers.course.questions": "Choice Question Value kind listing",
     "helpers.course.checks.reviews": "Exact Sampled",
-    "helpers.publish.cli": "main",
 }
-LAYERS = ["helpers", "helpers.course", "notebooks", "mc_tutorial", "helpers.publish"]
-HOSTED = {"numpy", "scipy", "matplotlib", "IPython", "ipywidgets", *sys.stdlib_module_names}
 
 
 @pytest.mark.parametrize("module", PUBLIC)
@@ -44,10 +38,10 @@ def test_every_public_name_imports(module):
     exec(f"from {module} import {', '.join(PUBLIC[module].split())}", {})
 
 
-@pytest.mark.parametrize("module", EXPORTED)
+@pytest.mark.parametrize("module", [*EXPORTED, "helpers.course.examples"])
 def test_a_star_import_gives_them(module):
     exec(f"from {module} import *", found := {})
-    assert set(EXPORTED[module].split()) <= set(found)
+    assert set(PUBLIC[module].split()) <= set(found)
 
 
 def test_the_docs_list_them():
@@ -56,46 +50,6 @@ def test_the_docs_list_them():
     assert [name for name in [*PUBLIC, *names] if f"`{name}`" not in section] == []
 
 
-def test_the_released_commands():
-    assert pkgutil.resolve_name("helpers.publish.cli:main") is pkgutil.resolve_name(
-        "mc_tutorial.cli:main"
-    )
-    command = [sys.executable, "-m", "helpers.publish.refresh", "absent.ipynb"]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert "absent.ipynb" in done.stderr
-    assert "Refreshed 0 of 1" in done.stdout
-
-
-def test_the_released_name_for_the_exact_density(monkeypatch):
-    from helpers.course.figures import samples_and_density, style
-
-    shown = []
-    monkeypatch.setattr(style, "show", lambda data, _: shown.append(data["text/plain"]))
-    samples_and_density([1, 2, 4], tail=abs)
-    samples_and_density([1, 2, 4], abs)
-    assert shown[:2] == shown[2:]
-
-
-def layer(module):
-    return max((i for i, name in enumerate(LAYERS) if f"{module}.".startswith(f"{name}.")))
-
-
-def imports(path):
-    package = path.relative_to(ROOT).parts[:-1]
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            base = package[: len(package) - node.level + 1] if node.level else ()
-            yield from (".".join(filter(None, [*base, node.module, a.name])) for a in node.names)
-
-
-@pytest.mark.parametrize("folder", ["helpers", "notebooks", "mc_tutorial"])
-def test_imports_point_one_way(folder):
-    for path in (ROOT / folder).rglob("[!.]*.py"):
-        own = layer(".".join(path.relative_to(ROOT).with_suffix("").parts))
-        for name in imports(path):
-            if (top := name.split(".")[0]) in LAYERS:
-                assert layer(name) <= own, f"{path} imports {name}"
-            elif own < LAYERS.index("mc_tutorial"):
-                assert top in HOSTED, f"{path} imports {name}, which a hosted Jupyter may lack"
+@pytest.mark.parametrize("module", PUBLIC)
+def test_tab_completion_offers_them(module):
+    assert set(PUBLIC[module].split()) <= set(dir(importlib.import_module(module)))

@@ -20,5 +20,3 @@ __all__ = [
     "slider",
     "table",
 ]
-
-figures._add_the_lessons_own()  # last, since they may import any of the above

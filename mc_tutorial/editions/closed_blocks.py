@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from mc_tutorial.editions import markdown
+from mc_tutorial.editions.attachments import IMAGE_TYPES, attached
 from mc_tutorial.editions.outputs import (
     DATA_ADDRESS,
     HEADINGS,
@@ -17,7 +18,6 @@ from mc_tutorial.editions.outputs import (
     safe_html,
 )
 from mc_tutorial.editions.sections import Piece
-from mc_tutorial.handouts.attachments import IMAGE_TYPES, attached
 from mc_tutorial.notebooks import raw_format
 
 ATTACHMENT = re.compile(r"""(?<=attachment:)[^\s)>"']+""")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 
-from mc_tutorial.handouts.attachments import IMAGE_TYPES
+from mc_tutorial.editions.attachments import IMAGE_TYPES
 
 REMOVED = ["script", "style", "button", "head", "link"]
 MEDIA = {

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from mc_tutorial.editions.attachments import attach_image_files
 from mc_tutorial.editions.make import make_edition
 from mc_tutorial.editions.sections import pieces
 from mc_tutorial.handouts.archive import OLDEST_PYTHON, course_zip
-from mc_tutorial.handouts.attachments import attach_image_files
 from mc_tutorial.handouts.fetching import add_fetch_cell, folder_address, has_fetch_cell
 from mc_tutorial.handouts.layout import lay_out, tutorial_sheet
 from mc_tutorial.handouts.proofreading import proofread

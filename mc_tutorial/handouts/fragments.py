@@ -11,6 +11,7 @@ from urllib.parse import urljoin
 from bs4 import Tag
 
 from mc_tutorial.editions import markdown
+from mc_tutorial.editions.attachments import WEB, attached, image_files, warn_of_image
 from mc_tutorial.editions.outputs import (
     DATA_ADDRESS,
     HEADINGS,
@@ -19,7 +20,6 @@ from mc_tutorial.editions.outputs import (
     is_blank,
     safe_html,
 )
-from mc_tutorial.handouts.attachments import WEB, attached, image_files, warn_of_image
 from mc_tutorial.handouts.tex import TexRewriter
 from mc_tutorial.warnings import warn
 

@@ -12,8 +12,8 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
 
 from mc_tutorial import cli
+from mc_tutorial.editions.attachments import attach_image_files
 from mc_tutorial.editions.make import make_edition
-from mc_tutorial.handouts.attachments import attach_image_files
 from mc_tutorial.handouts.layout import lay_out
 from mc_tutorial.handouts.proofreading import proofread
 from mc_tutorial.notebooks import notebook_bytes, read_notebook

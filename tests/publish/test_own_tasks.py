@@ -1,8 +1,6 @@
 """A lecturer's own task, figure and data reach students by the zip, by `start` and by `--url`."""
 
-import io
 import os
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -16,7 +14,6 @@ from tests.publish.forking import run_script
 from tests.publish.lecturer import (
     LESSON,
     OWN_FILES,
-    ROOT,
     VERDICTS,
     add_files,
     copy_project,
@@ -59,14 +56,6 @@ def study(folder, before="", after=FROM_HERE):
     return done.stdout
 
 
-def released(path):
-    command = ["git", "archive", "--format=zip", "73652cf", path]
-    done = shutil.which("git") and subprocess.run(command, cwd=ROOT, capture_output=True)
-    if not done or done.returncode:
-        pytest.skip("needs the project's git history")
-    return zipfile.ZipFile(io.BytesIO(done.stdout))
-
-
 def test_from_the_zip_to_the_report(posted, tmp_path):
     zipfile.ZipFile(posted / "course.zip").extractall(tmp_path)
     save(tmp_path / "class" / "ada" / NOTEBOOK, code(LESSON, study(tmp_path)))
@@ -82,7 +71,7 @@ def test_the_zip_holds_only_what_students_need(posted):
     names = course.namelist()
     others = {name for name in names if not (name.startswith("helpers/") and name.endswith(".py"))}
     assert others == {NOTEBOOK, "data/rain.csv", "helpers/LICENSE"}
-    assert not [name for name in names if "publish" in name or "/." in name]
+    assert not [name for name in names if "mc_tutorial" in name or "/." in name]
     assert not [name for name in names if b"SECRET" in course.read(name)]
 
 
@@ -109,13 +98,9 @@ def test_by_url(posted, tmp_path):
     study(tmp_path)
 
 
-@pytest.mark.parametrize("age", ["last week", "last release"])
-def test_an_older_helpers_is_updated_and_kept(posted, tmp_path, age):
-    if age == "last week":
-        zipfile.ZipFile(posted / "course.zip").extractall(tmp_path)
-        (tmp_path / "helpers/notebooks/checks/rain.py").unlink()
-    else:
-        released("helpers").extractall(tmp_path)
+def test_an_older_helpers_is_updated_and_kept(posted, tmp_path):
+    zipfile.ZipFile(posted / "course.zip").extractall(tmp_path)
+    (tmp_path / "helpers/notebooks/checks/rain.py").unlink()
     (tmp_path / "helpers/mine.py").touch()
     assert "older than this notebook" in fetch(fetch_cell(posted), tmp_path)
     assert not fetch(fetch_cell(posted), tmp_path)
@@ -125,23 +110,7 @@ def test_an_older_helpers_is_updated_and_kept(posted, tmp_path, age):
 
 def test_a_clone_is_never_taken_for_an_older_helpers(posted, tmp_path):
     assert not fetch(fetch_cell(posted), copy_project(tmp_path))
-    assert (tmp_path / "helpers/publish").is_dir()
-
-
-def test_the_released_fetch_cell_takes_todays_zip(posted, tmp_path):
-    template = "helpers/publish/templates/fetch_cell.txt"
-    source = released(template).read(template).decode()
-    with serve(posted) as address:
-        fetch(source.replace("$address", repr(f"{address}/course.zip")), tmp_path)
-    script = f"from helpers.course import check; check('6.1', 4){FROM_HERE}"
-    assert VERDICTS[0] in run_script(script, tmp_path).stdout
-
-
-def test_todays_zip_over_the_released_helpers(posted, tmp_path):
-    released("helpers").extractall(tmp_path)
-    zipfile.ZipFile(posted / "course.zip").extractall(tmp_path)
-    old = "check('3.6', 37); from helpers.course.examples import ORings; figures.first_steps"
-    assert "Problem 3.6: correct" in study(tmp_path, after=old + FROM_HERE)
+    assert not (tmp_path / "helpers/notebooks").exists()
 
 
 RAIN = OWN_FILES["checks/rain.py"]
@@ -157,8 +126,9 @@ START, HANDOUTS = ["start", "out", "--no-launch"], ["handouts", "--out", "out"]
         ("checks/slip.py", RAIN, START, ["rain.py", "both define '6a'"]),
         ("checks/slip.py", RAIN.replace("6a", "week 6"), START, ["'week 6'", "no space"]),
         ("figures/slip.py", "def broken(:", START, ["SyntaxError"]),
+        ("figures/slip.py", "def traces(): ...", START, ["'traces' is taken"]),
     ],
-    ids=["syntax", "name", "type", "duplicate", "id", "figure"],
+    ids=["syntax", "name", "type", "duplicate", "id", "figure", "taken"],
 )
 def test_a_slip_is_named(tmp_path, name, text, command, signs):
     add_files(copy_project(tmp_path), {name: text})

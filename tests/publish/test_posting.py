@@ -96,7 +96,7 @@ def test_a_posted_folder(tmp_path):
 
 def test_the_zip_has_what_students_need_whatever_the_dates(tmp_path, monkeypatch):
     wanted = ["__init__.py", "course/data.csv", "course/mine.py"]
-    unwanted = ["publish/cli.py", "course/a.ipynb", "__pycache__/a.pyc", ".cache/a", "a.py~"]
+    unwanted = ["course/a.ipynb", "__pycache__/a.pyc", ".cache/a", "a.py~"]
     (tmp_path / "LICENSE").write_text("MIT", "utf-8")
     for name in wanted + unwanted:
         (tmp_path / "helpers" / name).parent.mkdir(parents=True, exist_ok=True)

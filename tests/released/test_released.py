@@ -1,6 +1,7 @@
 """What has been released keeps working, with the same draws from the same seed.
 
-Each JSON file below holds the code of a released notebook, and what it printed. Never edit them.
+Each file in f4829b4/ holds a notebook's code cells, and the estimates that they printed. Never
+edit them.
 """
 
 import json
@@ -14,18 +15,22 @@ from scipy import stats
 
 from helpers import Estimate, fit_variational, importance_sample, metropolis, rejection_sample
 
-ERROR_BAR = re.compile(r"-?[\d.]+ ± [\d.]+")
-NOTEBOOKS = sorted(Path(__file__).parent.glob("*/*.json"))
+ERROR_BAR = re.compile(r"-?[\d.]*\d ± [\d.]*\d")
+NOTEBOOKS = sorted(Path(__file__).parent.glob("f4829b4/*.json"))
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: f"{path.parent.name}-{path.stem}")
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_released_notebook_runs_and_prints_the_same_estimates(path, capsys, coarse_figures):
     variables = {}
     for cell in json.loads(path.read_text(encoding="utf-8")):
         exec("\n".join(cell["code"]), variables)
-        printed = capsys.readouterr().out
-        for estimate in ERROR_BAR.findall("\n".join(cell["printed"])):
+        printed = ERROR_BAR.findall(capsys.readouterr().out)
+        for estimate in cell["estimates"]:
             assert estimate in printed, cell["code"]
+
+
+def test_all_five_notebooks_are_here():
+    assert len(NOTEBOOKS) == 5
 
 
 def normal(x):

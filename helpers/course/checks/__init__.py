@@ -10,26 +10,30 @@ from helpers.course.checks.marking import Exercise, mark
 from helpers.course.checks.problems import Problem
 from helpers.course.checks.verdicts import ID, labelled
 
-KINDS = {"EXERCISES": Exercise, "PROBLEMS": Problem}
-__path__.append(str(lessons.FOLDER / "checks"))  # `helpers.course.checks.notebook1` is released
+# The dicts that a file in `notebooks/checks/` may define, and what each one holds.
+TABLES = {"EXERCISES": Exercise, "PROBLEMS": Problem}
+REPORTABLE_ID = re.compile(f"(explore )?{ID}")
 
 
 def check(exercise: str, function: Any = ...) -> None:
     """Print a verdict on a student's function, or on their answer. A wrong one never raises."""
-    name, known = str(exercise).strip().lower(), tasks()
+    name = _tidy_id(exercise)
+    known = tasks()
     if name not in known:
         raise ValueError(
             f"There is no exercise {exercise!r}: choose from {', '.join(sorted(known))}. If the "
             "cell came like this, your `helpers` folder is older than the notebook. Replace it "
             "with the one in the newest course.zip, and restart the kernel."
         )
-    if isinstance(task := known[name], Problem):
-        print(labelled("Problem", name, task.mark(function).message))
-        return
-    verdict = mark(task, function, others=known)
-    print(labelled("Exercise", name, verdict.message))
-    if verdict.picture:
-        verdict.picture()
+    task = known[name]
+    if isinstance(task, Problem):
+        verdict = task.mark(function)
+        print(labelled("Problem", name, verdict.message))
+    else:
+        verdict = mark(task, function, others=known)
+        print(labelled("Exercise", name, verdict.message))
+        if verdict.picture:
+            verdict.picture()
 
 
 def tasks() -> dict[str, Exercise | Problem]:
@@ -37,24 +41,38 @@ def tasks() -> dict[str, Exercise | Problem]:
     return lessons.gather("checks", _tasks_in)
 
 
+def __getattr__(table_name: str) -> dict[str, Any]:
+    """Python calls this for `checks.EXERCISES` and `checks.PROBLEMS`: all the lessons' tasks."""
+    if table_name not in TABLES:
+        raise AttributeError(f"module {__name__!r} has no attribute {table_name!r}")
+    kind = TABLES[table_name]
+    return {name: task for name, task in tasks().items() if isinstance(task, kind)}
+
+
 def _tasks_in(module: ModuleType) -> Iterator[tuple[str, Any]]:
-    for table, kind in KINDS.items():
-        entries = getattr(module, table, {})
-        if not isinstance(entries, dict) or not all(isinstance(e, kind) for e in entries.values()):
+    """The tasks that one of the lessons' files defines, with their ids."""
+    for table_name, kind in TABLES.items():
+        table = getattr(module, table_name, {})
+        if not _is_dict_of(kind, table):
             raise lessons.LessonError(
-                f"{module.__file__}: {table} must be a dict that gives each id's {kind.__name__}."
+                f"{module.__file__}: {table_name} must be a dict that gives each id's "
+                f"{kind.__name__}."
             )
-        for key, entry in entries.items():
-            if not re.fullmatch(f"(explore )?{ID}", name := str(key).strip().lower()):
+        for key, task in table.items():
+            name = _tidy_id(key)
+            if not REPORTABLE_ID.fullmatch(name):
                 raise lessons.LessonError(
                     f"{module.__file__}: the class report could not read the id {key!r}. "
                     "Use up to 20 characters, with no space or colon."
                 )
-            yield name, entry
+            yield name, task
 
 
-def __getattr__(table: str) -> dict[str, Any]:
-    """EXERCISES and PROBLEMS, which are found only when asked for."""
-    if table not in KINDS:
-        raise AttributeError(f"module {__name__!r} has no attribute {table!r}")
-    return {name: task for name, task in tasks().items() if isinstance(task, KINDS[table])}
+def _is_dict_of(kind: type, table: Any) -> bool:
+    if not isinstance(table, dict):
+        return False
+    return all(isinstance(task, kind) for task in table.values())
+
+
+def _tidy_id(typed: Any) -> str:
+    return str(typed).strip().lower()

@@ -90,9 +90,8 @@ def traces(
         axes.set(xlabel="step", xlim=(0, max(chains.shape[1] for chains in shown.values())))
 
 
-def samples_and_density(samples: ArrayLike, exact: Any = None, *, tail: Any = None) -> None:
-    """`exact`, once named `tail`, is the density: a function, or anything with a pdf or logpdf."""
-    exact = tail if exact is None else exact
+def samples_and_density(samples: ArrayLike, exact: Any = None) -> None:
+    """`exact` is the density: a function, or anything with a pdf or logpdf."""
     values = as_finite(samples, "samples").ravel()
     if not values.size:
         raise ValueError("There are no samples to plot.")
