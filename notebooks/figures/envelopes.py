@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.course.figures.ranges import across
+from helpers.course.figures.ranges import across, check_drawable
 from helpers.course.figures.style import (
     ESTIMATE,
     FAILURE,
@@ -18,6 +18,7 @@ from helpers.course.figures.style import (
 )
 from helpers.errorbars import Estimate
 from helpers.internal.arguments import Array
+from helpers.internal.proposals import draw
 from helpers.internal.rounding import touching_tolerance
 from helpers.rejection import accepts
 
@@ -43,8 +44,7 @@ def under_envelope(
     `tail` is a log target, or anything that has one. Where it pokes through an envelope is shaded.
     """
     for title, (q, _) in envelopes.items():
-        if not hasattr(q, "logpdf"):
-            raise ValueError(f"The proposal for {title!r} must be continuous, with a logpdf.")
+        check_drawable(q, f"The proposal for {title!r}")
     log_target = getattr(tail, "log_target", tail)
     rng = np.random.default_rng(rng)
     with panels(
@@ -53,9 +53,9 @@ def under_envelope(
         height=3.2,
     ) as all_axes:
         for axes, (title, (q, log_c)) in zip(listed(all_axes), envelopes.items(), strict=True):
-            x = q.rvs(size=n_proposals, random_state=rng)
+            x = draw(q, n_proposals, rng)
             # Quantiles, unlike the proposals' own range, hold still as the seed changes.
-            ends = np.append(x, q.ppf([0.0005, 0.9995]) if hasattr(q, "ppf") else [])
+            ends = np.append(x, _far_quantiles(q))
             grid = across(ends, tail if hasattr(tail, "pdf") else None)
             log_top = log_c + q.logpdf(np.append(grid, x)).max()
             u, log_q = rng.random(n_proposals), q.logpdf(x)
@@ -71,6 +71,16 @@ def under_envelope(
             axes.set(xlabel="x", ylabel="height (top of envelope = 1)", yticks=[0, 0.5, 1])
             axes.set(title=f"{title}: kept {kept.sum()} of {n_proposals}", xlim=grid[[0, -1]])
             _mark_breaches(axes, np.union1d(grid, x), log_target, q, log_c, log_top)
+
+
+def _far_quantiles(q: Any) -> Any:
+    """Points that hold nearly all of a proposal between them, if it can say where those are."""
+    levels = np.array([0.0005, 0.9995])
+    if hasattr(q, "ppf"):
+        return q.ppf(levels)
+    if hasattr(q, "icdf"):  # its name in SciPy's newer distributions, such as stats.Normal()
+        return q.icdf(levels)
+    return []
 
 
 def _mark_breaches(

@@ -236,6 +236,15 @@ def test_an_envelope_that_is_too_low_is_marked_where_the_target_pokes_through(dr
     assert [x.min(), x.max()] == pytest.approx([-1, 1], abs=0.05)
 
 
-def test_a_discrete_proposal_has_no_envelope_to_draw():
+@pytest.mark.parametrize("proposal", [stats.randint(1, 7), PAIR, "normal"])
+def test_a_proposal_that_is_no_curve_has_no_envelope_to_draw(proposal):
     with pytest.raises(ValueError, match="'dice' must be continuous"):
-        figures.under_envelope(stats.norm.logpdf, {"dice": (stats.randint(1, 7), 0)}, 0)
+        figures.under_envelope(stats.norm.logpdf, {"dice": (proposal, 0)}, 0)
+
+
+def test_scipys_newer_normal_gives_the_same_envelope_as_its_older_one(draw):
+    envelopes = {"newer": (stats.Normal(sigma=2), 1), "older": (stats.norm(0, 2), 1)}
+    for axes in draw("under_envelope", stats.norm.logpdf, envelopes, 0).axes:
+        x, height = labelled(axes, "envelope").get_data()
+        assert height == pytest.approx(np.exp(-x * x / 8), rel=1e-3)
+        assert x.min() < -6.5 and x.max() > 6.5

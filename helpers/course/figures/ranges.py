@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from helpers.internal.arguments import Array
+from helpers.internal.proposals import draw, is_distribution
 
 MAX_BINS = 40
 
@@ -40,6 +41,16 @@ def density(source: Any, x: Array) -> Array:
         if hasattr(source, "logpdf"):
             return np.exp(source.logpdf(x))
         return np.asarray(getattr(source, "pdf", source)(x))
+
+
+def check_drawable(proposal: Any, name: str) -> None:
+    """Refuse a proposal whose density is not a curve along one axis."""
+    if is_distribution(proposal) and hasattr(proposal, "logpdf"):
+        trial = draw(proposal, 3, rng=0)
+        is_discrete = np.issubdtype(trial.dtype, np.integer)
+        if trial.ndim == 1 and not is_discrete:
+            return
+    raise ValueError(f"{name} must be continuous and draw single numbers, as stats.norm does.")
 
 
 def across(values: Array, *sources: Any) -> Array:
