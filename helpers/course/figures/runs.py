@@ -14,6 +14,7 @@ from helpers.course.figures.style import (
     FAILURE,
     PALE_BLUE,
     TRUTH,
+    Style,
     listed,
     mark_truth,
     panels,
@@ -24,6 +25,12 @@ from helpers.importance import ImportanceResult
 from helpers.internal.arguments import Array, as_finite
 
 SHADES = [BLUE, "#56B4E9", "#2B2B6B", "0.55"]
+# For weight / average. Edges are shifted by half a bar, so that equal weights share one bar.
+WEIGHT_EDGES = np.logspace(-4, 4, 33) * 10**0.125
+WEIGHT_TICKS = {1e-4: "≤10⁻⁴", 1e-2: "10⁻²", 1: "1", 1e2: "10²", 1e4: "≥10⁴"}
+FIRST_SIZE = 30  # a running estimate starts here, or sooner in a short run
+N_SIZES = 120
+NO_WEIGHT = 1e-200  # a sum of squared weights below this is too small to divide by
 
 
 def repeated_bars(
@@ -32,28 +39,29 @@ def repeated_bars(
     limits: tuple[float, float] | None = None,
 ) -> None:
     """One bar of ±2 standard errors for each repeat of an experiment."""
-    values, errors = values_and_errors(repeats) * [[1], [2]]
-    index = np.arange(1, len(values) + 1)
+    values, std_errs = values_and_errors(repeats)
+    half_widths = 2 * std_errs
+    lows, highs = values - half_widths, values + half_widths
+    numbers = np.arange(1, len(values) + 1)
     if truth is None:
-        misses, title = np.zeros(len(values), dtype=bool), f"{len(values)} repeats"
+        misses = np.zeros(len(values), dtype=bool)
+        title = f"{len(values)} repeats"
     else:
-        misses = np.abs(values - truth) > errors
+        misses = np.abs(values - truth) > half_widths
         title = f"{misses.sum()} of {len(values)} bars miss"
+
     with panels("An error bar for each repeat of one experiment.") as axes:
+
+        def draw_bars(chosen: Any, style: Style, linewidth: float, label: str) -> None:
+            x = numbers[chosen]
+            axes.vlines(x, lows[chosen], highs[chosen], color=style["color"], linewidth=linewidth)
+            (dots,) = axes.plot(x, values[chosen], **style, linestyle="")
+            if truth is not None:
+                dots.set_label(label)
+
         mark_truth(axes.axhline, truth)
-        for chosen, style, width, label in [
-            (~misses, ESTIMATE | {"markersize": 2.2}, 0.6, "covers it"),
-            (misses, FAILURE, 1.6, "misses it"),
-        ]:
-            low, high = (values - errors)[chosen], (values + errors)[chosen]
-            axes.vlines(index[chosen], low, high, color=style["color"], linewidth=width)
-            axes.plot(
-                index[chosen],
-                values[chosen],
-                **style,
-                linestyle="",
-                label=None if truth is None else label,
-            )
+        draw_bars(~misses, ESTIMATE | {"markersize": 2.2}, linewidth=0.6, label="covers it")
+        draw_bars(misses, FAILURE, linewidth=1.6, label="misses it")
         axes.locator_params(axis="x", integer=True)
         axes.set(xlabel="repeat", ylabel="mean ± 2 standard errors", ylim=limits)
         axes.set(title=title, xlim=(0, len(values) + 1))
@@ -70,12 +78,10 @@ def traces(
 
     States are (draw,) or (chain, draw); or (chain, draw, d), which has a panel per coordinate.
     """
-    shown = {}
-    for title, states in runs.items():
-        coordinates = np.moveaxis(np.atleast_3d(states), 2, 0)
-        for k, chains in enumerate(coordinates):
-            shown[f"{title}: coordinate {k}" if len(coordinates) > 1 else title] = chains
-    means, names = (np.broadcast_to(np.asarray(v), len(shown)) for v in (truth, labels))
+    shown = _by_coordinate(runs)
+    # One mean or one label serves for every panel.
+    means = np.broadcast_to(np.asarray(truth), len(shown))
+    names = np.broadcast_to(np.asarray(labels), len(shown))
     with panels(
         "The state of each chain against the step number.",
         rows=len(shown),
@@ -87,7 +93,22 @@ def traces(
                 axes.plot(chain, color=shade, linewidth=0.8, drawstyle="steps-post")
             mark_truth(axes.axhline, mean)
             axes.set(title=title, ylabel=name, ylim=limits)
-        axes.set(xlabel="step", xlim=(0, max(chains.shape[1] for chains in shown.values())))
+        longest = max(chains.shape[1] for chains in shown.values())
+        axes.set(xlabel="step", xlim=(0, longest))
+
+
+def _by_coordinate(runs: Mapping[str, Array]) -> dict[str, Array]:
+    """A title, and states of shape (chain, draw), for each coordinate of each run."""
+    shown = {}
+    for title, states in runs.items():
+        states = np.atleast_3d(states)
+        n_coordinates = states.shape[2]
+        if n_coordinates == 1:
+            shown[title] = states[:, :, 0]
+        else:
+            for k in range(n_coordinates):
+                shown[f"{title}: coordinate {k}"] = states[:, :, k]
+    return shown
 
 
 def samples_and_density(samples: ArrayLike, exact: Any = None) -> None:
@@ -98,9 +119,9 @@ def samples_and_density(samples: ArrayLike, exact: Any = None) -> None:
     with panels("A histogram of the samples, on the scale of a density.", height=2.6) as axes:
         heights, edges = histogram(values)
         n_outside = np.sum((values < edges[0]) | (values > edges[-1]))
-        label = f"{values.size:,} samples" + (
-            f" ({n_outside:,} off the scale)" if n_outside else ""
-        )
+        label = f"{values.size:,} samples"
+        if n_outside:
+            label += f" ({n_outside:,} off the scale)"
         axes.stairs(heights, edges, fill=True, color=PALE_BLUE, label=label)
         if exact is not None:
             x = across(edges, exact)
@@ -121,36 +142,54 @@ def weight_diagnostics(results: Mapping[str, ImportanceResult], truth: float | N
         sharey="row",
         squeeze=False,
     ) as grid:
-        for (spread, running), (title, result) in zip(grid.T, results.items(), strict=True):
-            n = len(result.weights)
-            edges = np.logspace(-4, 4, 33) * 10**0.125  # so that equal weights share one bar
-            counts = np.histogram((n * result.weights).clip(edges[0], edges[-1]), edges)[0]
-            spread.stairs(counts, edges, fill=True, color=BLUE)
-            spread.set(title=title, xscale="log", yscale="log", xlabel="weight / average")
-            spread.set(ylim=(0.5, 2 * max(len(r.weights) for r in results.values())))
-            spread.set_xticks([1e-4, 1e-2, 1, 1e2, 1e4], ["≤10⁻⁴", "10⁻²", "1", "10²", "≥10⁴"])
-            spread.minorticks_off()
-
-            sizes, means, errors = _running_estimate(result)
-            band = means - 2 * errors, means + 2 * errors
-            running.fill_between(sizes, *band, color=PALE_BLUE, label="± 2 standard errors")
-            running.plot(sizes, means, color=BLUE, linestyle=(0, (4, 1)), label="estimate")
-            mark_truth(running.axhline, truth)
-            running.set(xscale="log", xlabel="samples so far")
-            running.minorticks_off()
+        most_samples = max(len(result.weights) for result in results.values())
+        for column, (title, result) in enumerate(results.items()):
+            top, bottom = grid[:, column]
+            _draw_weights(top, result.weights)
+            top.set(title=title, ylim=(0.5, 2 * most_samples))
+            _draw_running_estimate(bottom, result, truth)
         grid[0, 0].set(ylabel="number of samples")
         grid[1, 0].set(ylabel="estimate of the mean")
 
 
-def _running_estimate(result: ImportanceResult) -> tuple[Any, Any, Any]:
-    w, n = result.weights, len(result.weights)
-    first = result.samples.reshape(n, -1)[:, 0]
-    x = first - w @ first
-    sizes = np.geomspace(min(30, 1 + n // 10), n, 120).round().astype(int)
-    sizes = sizes[np.cumsum(w * w)[sizes - 1] > 1e-200]  # no estimate until some weight arrives
-    total, wx, w2, w2x, w2x2 = (
-        np.cumsum(terms)[sizes - 1] for terms in (w, w * x, w * w, w * w * x, (w * x) ** 2)
-    )
-    means = wx / total
-    errors = np.sqrt(np.abs(w2x2 - 2 * means * w2x + means**2 * w2)) / total
-    return sizes, means + w @ first, errors
+def _draw_weights(axes: Any, weights: Array) -> None:
+    relative = len(weights) * weights  # the weights sum to 1, so their average is 1 / n
+    on_the_scale = relative.clip(WEIGHT_EDGES[0], WEIGHT_EDGES[-1])
+    counts, _ = np.histogram(on_the_scale, WEIGHT_EDGES)
+    axes.stairs(counts, WEIGHT_EDGES, fill=True, color=BLUE)
+    axes.set(xscale="log", yscale="log", xlabel="weight / average")
+    axes.set_xticks(list(WEIGHT_TICKS), list(WEIGHT_TICKS.values()))
+    axes.minorticks_off()
+
+
+def _draw_running_estimate(axes: Any, result: ImportanceResult, truth: float | None) -> None:
+    sizes, means, errors = _running_estimate(result)
+    lows, highs = means - 2 * errors, means + 2 * errors
+    axes.fill_between(sizes, lows, highs, color=PALE_BLUE, label="± 2 standard errors")
+    axes.plot(sizes, means, color=BLUE, linestyle=(0, (4, 1)), label="estimate")
+    mark_truth(axes.axhline, truth)
+    axes.set(xscale="log", xlabel="samples so far")
+    axes.minorticks_off()
+
+
+def _running_estimate(result: ImportanceResult) -> tuple[Any, Array, Array]:
+    """Some sample sizes, with the estimate and its standard error from that many samples."""
+    w = result.weights
+    n = len(w)
+    first_coordinate = result.samples.reshape(n, -1)[:, 0]
+    final_mean = w @ first_coordinate
+    x = first_coordinate - final_mean  # centred, so that the sums below lose less to rounding
+
+    smallest = min(FIRST_SIZE, 1 + n // 10)
+    sizes = np.geomspace(smallest, n, N_SIZES).round().astype(int)
+    has_weight = np.cumsum(w * w)[sizes - 1] > NO_WEIGHT
+    sizes = sizes[has_weight]
+
+    def sums(terms: Array) -> Array:
+        return np.cumsum(terms)[sizes - 1]
+
+    means = sums(w * x) / sums(w)
+    # The sum of w^2 (x - mean)^2, multiplied out. Rounding can leave it just below zero.
+    squares = sums((w * x) ** 2) - 2 * means * sums(w * w * x) + means**2 * sums(w * w)
+    errors = np.sqrt(np.abs(squares)) / sums(w)
+    return sizes, means + final_mean, errors

@@ -35,9 +35,13 @@ SERIES: list[Style] = [
     {"color": "#56B4E9", "linestyle": "-."},
     {"color": GREY, "linestyle": ":"},
 ]
+MARKERS = "os^vD"
 
 WIDTH = 7.2  # inches
 DPI = 170
+SCREEN_PIXELS_PER_INCH = 96
+LEGEND_WIDTH = 104  # characters that fit on one row
+LEGEND_KEY_WIDTH = 8  # characters' worth of space that an entry's line or marker takes
 SETTINGS: Any = {
     "font.size": 10,
     "axes.titlesize": 10,
@@ -58,7 +62,7 @@ def panels(
     description: str, rows: int = 1, columns: int = 1, *, height: float = 3.0, **options: Any
 ) -> Iterator[Any]:
     """Yield axes to draw on, then show the figure with the description as its caption."""
-    if not (rows and columns):
+    if rows == 0 or columns == 0:
         raise ValueError("There is nothing to plot.")
     with matplotlib.style.context(["default", SETTINGS]):
         figure = Figure(figsize=(WIDTH, height), dpi=DPI, layout="constrained")
@@ -79,7 +83,7 @@ def show_with_caption(figure: Figure, description: str) -> None:
         from matplotlib import pyplot
 
         pyplot.close(figure)
-    width = round(figure.get_figwidth() * 96)
+    width = round(figure.get_figwidth() * SCREEN_PIXELS_PER_INCH)
     # nbval ignores pixels, but compares text/plain.
     show(
         {
@@ -100,18 +104,20 @@ def _add_legend(figure: Figure) -> None:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
     if entries:
-        width = len("".join(entries)) + 8 * len(entries)  # in characters
-        n_columns = len(entries) if width < 104 else 3
+        width = sum(len(label) + LEGEND_KEY_WIDTH for label in entries)
+        n_columns = len(entries) if width < LEGEND_WIDTH else 3
         figure.legend(entries.values(), entries, loc="outside lower center", ncols=n_columns)
 
 
 def series(index: int, *, marked: bool = False) -> Style:
     """The look of one of any number of curves. After the first few, markers tell them apart."""
-    lap, place = divmod(index, len(SERIES))
-    if not (marked or lap):
-        return SERIES[place]
-    marker = {"marker": "os^vD"[index % 5], "markersize": 4, "markevery": None if marked else 0.1}
-    return SERIES[place] | marker
+    line = SERIES[index % len(SERIES)]
+    markers = {"marker": MARKERS[index % len(MARKERS)], "markersize": 4}
+    if marked:
+        return line | markers | {"markevery": None}  # at every point
+    if index >= len(SERIES):
+        return line | markers | {"markevery": 0.1}  # a tenth of the panel apart
+    return line
 
 
 def listed(axes: Any) -> list[Any]:
