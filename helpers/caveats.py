@@ -1,201 +1,290 @@
-"""When an error bar is doubtful, and what to try. docs/error-bars.md measures these rules.
+"""When an error bar is doubtful. docs/error-bars.md lists these rules, and their limits.
 
-A rule returns what is wrong, or None. The terms z are each sample's part in the error bar, which
-is proportional to sqrt(sum(z**2)). Advice that depends on what the user meant gives both readings.
+A rule takes plain numbers and arrays, and returns what is wrong, or None. The functions named
+`for_...` apply the rules in turn, and add what to try from `advice.py`.
+
+Many rules look at `terms`: each sample's part in the error bar, whose size is proportional to
+sqrt(sum(terms**2)). For a plain average, a term is a value minus the mean.
 """
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from helpers.diagnostics import tail_ess
+from helpers import advice
 from helpers.internal.arguments import Array
-from helpers.internal.beyond import Beyond
+from helpers.internal.correlation import is_sorted, strongest_correlation
+from helpers.internal.facts import ChainFacts, WeightFacts
 
-if TYPE_CHECKING:
-    from helpers.importance import ImportanceResult
-    from helpers.mcmc import MetropolisResult
+MIN_TERMS = 25
+MIN_TERMS_AFTER_LOOKING = 15  # fewer will do once we have looked beyond the samples
+MAX_UNSEEN_SHIFT = 0.4  # standard errors of a mean
+MAX_UNSEEN_MASS = 0.5  # standard errors of log Z
+MAX_UNSEEN_SHORTFALL = 1.5  # more, because weights cannot fall below zero
+MIN_CORRELATION = 0.1
 
-MIN_TERMS, MIN_TERMS_AFTER_LOOKING = 25, 15  # fewer will do once we have looked beyond the samples
-MAX_UNSEEN_SHIFT, MAX_UNSEEN_MASS = 0.4, 0.5  # standard errors
-MIN_ESS, MIN_TAIL_ESS = 200, 400
-MAX_R_HAT, MAX_TAIL_INDEX = 1.1, 0.4
+# Weights have a spike if their effective number is large, yet few terms matter and they rise fast.
+SPIKE_MIN_WEIGHT_ESS = 100
+SPIKE_MAX_TERMS = 50
+N_HEAVIEST = 30
+MAX_TAIL_INDEX = 0.4
+
+MIN_ESS = 200
+MIN_TAIL_ESS = 400
+MAX_R_HAT = 1.1
 MAX_STAY = 4  # times the longest that chance would give
 EARLY_SHARE = 0.02
-PERIOD = 7**5  # quick for an FFT, and no round lag is a multiple of it
+MAX_EARLY_GAP = 3  # standard errors
 
-MORE = "draw ten times as many samples"
-HEAVIER = "use a proposal with heavier tails, centred on the target, such as a Student-t with df=1"
-FURTHER = "use a discrete proposal that reaches further, and is centred on the target"
-RARE_OR_HEAVY = (
-    f"if a rare event decides it, {MORE}. If a heavy tail does, that will not help: use importance "
-    "sampling from a proposal with heavier tails, or ask about a log instead"
-)
-JACOBIAN = "adding the log Jacobian to log_target"
-LOW_ESS = "The draws are too alike (they are worth only about {} independent samples"
-DISCRETE = (
-    "if the target is discrete, these continuous steps cannot sample it, so use rejection or "
-    "importance sampling with a discrete proposal. If it is not, "
-)
-UNSEEN = (
-    "The target has mass near x = {}, where no sample went, enough to move this estimate. If your "
-    "model rules such values out, make log_target return -inf there. If it allows them"
-)
+SAME_VALUE = "Every sample gave the same value, so the error cannot be measured"
 
 
-def too_few(count: float, minimum: int, complaint: str) -> str | None:
-    found = max(1, int(count + 1e-9))
-    return None if found >= minimum else f"{complaint.format(found)}, where {minimum} are wanted)"
+def for_independent_samples(terms: Array) -> str | None:
+    doubt = few_terms(terms)
+    if doubt:
+        return f"{doubt}: {advice.for_few_terms(terms)}."
+    doubt = correlated(terms)
+    if doubt:
+        return f"{doubt}, so this error bar may be far too small: {advice.USE_THE_CHAIN}."
+    return None
 
 
-def few_terms(z: Array, has_looked: bool = False, worth: float = 1.0) -> str | None:
+def for_acceptance_rate(n_accepted: int, n_rejected: int) -> str | None:
+    """A share is poorly known unless both outcomes have been seen often."""
+    if min(n_accepted, n_rejected) >= MIN_TERMS:
+        return None
+    if n_accepted <= n_rejected:
+        too_few = f"{n_accepted} proposals accepted"
+    else:
+        too_few = f"{n_rejected} proposals rejected"
+    return f"With {too_few}, this bar may be too small: make more proposals."
+
+
+def for_weights(terms: Array, unseen: str | None, facts: WeightFacts) -> str | None:
+    """`unseen` is any doubt about mass where no sample went."""
+    doubt = first_of(few_weights(facts.weight_ess), unseen, few_terms(terms, facts.has_looked))
+    tails_decide = unseen is not None or facts.heaviest_is_outermost
+    if not tails_decide and has_spike(terms, facts.weights, facts.weight_ess):
+        return "The heaviest weights rise steeply, as at a spike: make more proposals land there."
+    if doubt is None:
+        return None
+    return f"{doubt}: {advice.for_weights(facts, len(terms), tails_decide)}."
+
+
+def for_equal_weights(unseen: str | None, facts: WeightFacts) -> str | None:
+    """These give log Z with no error, which we believe only after looking beyond the samples."""
+    doubt = first_of(few_weights(facts.weight_ess), unseen)
+    if doubt is None and not facts.has_looked:
+        doubt = SAME_VALUE
+    if doubt is None:
+        return None
+    tails_decide = unseen is not None or facts.heaviest_is_outermost
+    return f"{doubt}: {advice.for_weights(facts, len(facts.weights), tails_decide)}."
+
+
+def for_chains(terms: Array, ess: float, unseen: str | None, facts: ChainFacts) -> str | None:
+    """`terms` has shape (chain, draw), and `ess` is their effective sample size."""
+    apart = disagreement(facts.r_hat)
+    stuck = long_stay(facts.longest_stay, facts.mean_stay, facts.n_stays)
+    doubt = first_of(
+        never_moved(facts.n_still, facts.n_chains),
+        apart,
+        unseen,
+        low_ess(terms, ess),
+        stuck,
+        seldom_in_tails(facts.tail_ess),
+        few_terms(terms, facts.has_looked, worth=ess / terms.size),
+    )
+    if doubt:
+        cure = advice.for_chains(
+            facts, disagree=bool(apart), missed_mass=doubt == unseen, got_stuck=bool(stuck)
+        )
+        return f"{doubt}: {cure}."
+    doubt = remembered_start(terms, ess)
+    if doubt:
+        return f"{doubt}: raise n_warmup tenfold."
+    return None
+
+
+def for_all_entries(entry_caveats: Any) -> str | None:
+    """One caveat for an array of estimates, which quotes the first doubtful entry's."""
+    doubtful = np.argwhere(entry_caveats)
+    if len(doubtful) == 0:
+        return None
+    first = tuple(doubtful[0])
+    caveat = entry_caveats[first]
+    if entry_caveats.size == 1:
+        return caveat
+    which = ", ".join(str(index) for index in first)
+    if len(doubtful) > 1:
+        which += f" (and {len(doubtful) - 1} more)"
+    return f"For entry {which}, {caveat[0].lower()}{caveat[1:]}"
+
+
+def first_of(*doubts: str | None) -> str | None:
+    for doubt in doubts:
+        if doubt:
+            return doubt
+    return None
+
+
+# Rules for any average
+
+
+def few_terms(terms: Array, has_looked: bool = False, worth: float = 1.0) -> str | None:
     """Too few of the terms matter. Each is `worth` less than one sample if they are dependent."""
-    if not z.any():
-        return "Every sample gave the same value, so the error cannot be measured"
-    return too_few(
-        worth * effective_terms(z),
-        MIN_TERMS_AFTER_LOOKING if has_looked else MIN_TERMS,
-        f"Too few samples decide this error bar (about {{}} of {z.size:,} give most of its size",
+    if not terms.any():
+        return SAME_VALUE
+    count = whole_count(worth * effective_terms(terms))
+    wanted = MIN_TERMS_AFTER_LOOKING if has_looked else MIN_TERMS
+    if count >= wanted:
+        return None
+    return (
+        f"Too few samples decide this error bar (about {count} of {terms.size:,} give most of "
+        f"its size, where {wanted} are wanted)"
     )
 
 
-def effective_terms(z: Array) -> float:
-    """How many of the terms in sum(z**2) matter: n if they are equal, 1 if one dominates."""
-    squares = z.ravel() / max(z.max(), -z.min())
+def effective_terms(terms: Array) -> float:
+    """How many of the terms in sum(terms**2) matter: n if they are equal, 1 if one dominates."""
+    largest = max(terms.max(), -terms.min())
+    squares = terms.ravel() / largest
     squares *= squares
     return float(squares.sum() ** 2 / (squares @ squares))
 
 
-def correlated(z: Array) -> str | None:
+def whole_count(count: float) -> int:
+    """Round down, but not below 1, and not for a rounding error."""
+    return max(1, int(count + 1e-9))
+
+
+def correlated(terms: Array) -> str | None:
     """Samples some steps apart are alike, as in a chain, or in several chains interleaved."""
-    if (np.diff(z[:PERIOD]) >= 0).all() or (np.diff(z[:PERIOD]) <= 0).all():  # merely sorted
+    if is_sorted(terms):
         return None
-    # Winding the samples round a circle tests every lag at once, at the cost of a short series.
-    period = min(PERIOD, 2 * len(z))
-    wound = np.pad(z, (0, -len(z) % period)).reshape(-1, period).sum(axis=0)
-    covariance = np.fft.irfft(np.abs(np.fft.rfft(wound)) ** 2, period)
-    turn = 1 + int(covariance[1:].argmax())
-    correlation = covariance[turn] / covariance[0]
-    if correlation < max(0.1, 5 / min(len(z), PERIOD) ** 0.5, 8 / effective_terms(z[:PERIOD])):
+    peak = strongest_correlation(terms)
+    # Among so many lags, chance alone gives about 4 / sqrt(n), or more if a few terms dominate.
+    by_chance = max(5 / math.sqrt(peak.n_lags), 8 / effective_terms(terms[: peak.n_lags]))
+    if peak.correlation < max(MIN_CORRELATION, by_chance):
         return None
-    lags = [*range(turn, len(z), period), *range(period - turn, len(z), period)]
-    lag = max(lags, key=lambda lag: z[lag:][:PERIOD] @ z[:-lag][:PERIOD])
-    return (
-        f"Samples {lag} apart are correlated ({correlation:.2f}), so this error bar may be far "
-        "too small: for a Markov chain, use the .estimate() of its result."
-    )
+    return f"Samples {peak.lag()} apart are correlated ({peak.correlation:.2f})"
 
 
-def too_far_out(q: float, value: float, values: Array) -> str | None:
-    if (values > value if q > 0.5 else values < value).sum() > 1 or min(q, 1 - q) * len(values) > 2:
+def too_far_out(q: float, quantile: float, values: Array) -> str | None:
+    """Hardly any samples lie past a quantile, and hardly any would be expected to."""
+    is_past = values > quantile if q > 0.5 else values < quantile
+    n_expected = min(q, 1 - q) * len(values)
+    if is_past.sum() > 1 or n_expected > 2:
         return None
     return f"q = {q} is beyond the samples, and this is only their edge: draw more out there."
 
 
-def unseen_shift(beyond: Beyond, log_z: float, deviations: Array, std_err: float) -> str | None:
-    """The target's mass beyond the samples would move the mean, by a good part of its error."""
-    masses, known = beyond.mass(log_z), np.isfinite(deviations)
-    shift = abs(masses[known] / (1 + masses.sum()) @ deviations[known])
-    return None if shift <= MAX_UNSEEN_SHIFT * std_err else UNSEEN.format(beyond.place)
+# Rules for mass where no sample went. Each mass is relative to what the samples cover, and `peak`
+# is where the target is highest out there.
 
 
-def unseen_mass(beyond: Beyond, log_z: float, q_beyond: float, std_err: float) -> str | None:
-    """The same for log Z. A shortfall counts for less, as weights cannot fall below zero."""
-    excess = beyond.mass(log_z).sum() - q_beyond
-    if max(excess, -excess / 3) <= MAX_UNSEEN_MASS * std_err + 1e-10:
+def unseen_shift(peak: Array, masses: Array, deviations: Array, std_err: float) -> str | None:
+    """Mass beyond the samples would move a mean. `deviations` are g - mean where the masses are."""
+    is_known = np.isfinite(deviations)
+    shares = masses / (1 + masses.sum())
+    shift = shares[is_known] @ deviations[is_known]
+    if abs(shift) <= MAX_UNSEEN_SHIFT * std_err:
         return None
-    shortfall = "The target falls below the proposal where no sample went, enough to move log Z"
-    return UNSEEN.format(beyond.place) if excess > 0 else shortfall
+    return mass_near(peak)
 
 
-def disagreement(moved: Any, r_hat: float) -> str | None:
-    if n_still := np.sum(~moved.any(axis=1)):
-        return f"{n_still} of {len(moved)} chains never moved"
-    apart = f"The chains, or their two halves, disagree (R-hat is {r_hat:.2f}, above {MAX_R_HAT})"
-    return apart if r_hat > MAX_R_HAT else None
+def unseen_mass(peak: Array, masses: Array, expected_mass: float, std_err: float) -> str | None:
+    """The mass beyond the samples is not what the run took it to be, which would move log Z."""
+    excess = masses.sum() - expected_mass
+    rounding = 1e-10
+    if excess > MAX_UNSEEN_MASS * std_err + rounding:
+        return mass_near(peak)
+    if -excess > MAX_UNSEEN_SHORTFALL * std_err + rounding:
+        return "The target falls below the proposal where no sample went, enough to move log Z"
+    return None
 
 
-def sticky(coordinates: Array, moved: Any) -> str | None:
+def mass_near(point: Array) -> str:
+    return (
+        f"The target has mass near x = {advice.place(point)}, where no sample went, enough to move "
+        "this estimate. If your model rules such values out, make log_target return -inf there. "
+        "If it allows them"
+    )
+
+
+# Rules for importance weights
+
+
+def few_weights(weight_ess: float) -> str | None:
+    count = whole_count(weight_ess)
+    if count >= MIN_TERMS:
+        return None
+    return f"Too few samples carry the weight (about {count}, where {MIN_TERMS} are wanted)"
+
+
+def has_spike(terms: Array, weights: Array, weight_ess: float) -> bool:
+    if weight_ess <= SPIKE_MIN_WEIGHT_ESS or not terms.any():
+        return False
+    return effective_terms(terms) < SPIKE_MAX_TERMS and tail_index(weights) > MAX_TAIL_INDEX
+
+
+def tail_index(weights: Array) -> float:
+    """How steeply the heaviest weights rise (Hill, 1975). Above 1/2, the variance is infinite."""
+    n_lighter = len(weights) - N_HEAVIEST
+    ordered = np.partition(weights, n_lighter - 1)
+    next_heaviest = ordered[n_lighter - 1]
+    return float(np.log(ordered[n_lighter:] / next_heaviest).mean())
+
+
+# Rules for chains
+
+
+def never_moved(n_still: int, n_chains: int) -> str | None:
+    if n_still == 0:
+        return None
+    return f"{n_still} of {n_chains} chains never moved"
+
+
+def disagreement(r_hat: float) -> str | None:
+    if r_hat <= MAX_R_HAT:
+        return None
+    return f"The chains, or their two halves, disagree (R-hat is {r_hat:.2f}, above {MAX_R_HAT})"
+
+
+def low_ess(terms: Array, ess: float) -> str | None:
+    count = whole_count(ess)
+    if count >= MIN_ESS or not terms.any():  # `few_terms` says more about equal values
+        return None
+    return (
+        f"The draws are too alike (they are worth only about {count} independent samples, "
+        f"where {MIN_ESS} are wanted)"
+    )
+
+
+def long_stay(longest: int, mean: float, n_stays: int) -> str | None:
     """The longest of n stays is about log n times their mean, unless the target has a spike."""
-    is_last = np.column_stack([moved, np.ones(len(moved), bool)])
-    stays = np.diff(np.flatnonzero(is_last), prepend=-1)
-    if stays.max() > MAX_STAY * stays.mean() * math.log(1 + len(stays)):
-        return f"A chain stuck at one point for {stays.max():,} steps ({stays.mean():.0f} is usual)"
-    tails = "The tails are seldom crossed (the draws place them as well as {} independent samples"
-    return too_few(min(map(tail_ess, coordinates)), MIN_TAIL_ESS, tails)
+    if longest <= MAX_STAY * mean * math.log(1 + n_stays):
+        return None
+    return f"A chain stuck at one point for {longest:,} steps ({mean:.0f} is usual)"
 
 
-def is_steep(weights: Array) -> bool:
-    """Hill's (1975) tail index of the 30 heaviest. Above 1/2, their variance would be infinite."""
-    top = np.partition(weights, max(0, len(weights) - 31))[-31:].clip(1e-300)
-    return np.log(top[1:] / top[0]).mean() > MAX_TAIL_INDEX
+def seldom_in_tails(tail_ess: float) -> str | None:
+    count = whole_count(tail_ess)
+    if count >= MIN_TAIL_ESS:
+        return None
+    return (
+        f"The tails are seldom crossed (the draws place them as well as {count} independent "
+        f"samples, where {MIN_TAIL_ESS} are wanted)"
+    )
 
 
-def remembered_start(z: Array, ess: float) -> str | None:
+def remembered_start(terms: Array, ess: float) -> str | None:
     """A start shared by many short chains leaves a bias that more chains do not average away."""
-    n_early = math.ceil(EARLY_SHARE * z.shape[1])
-    early_std_err = z.std() / math.sqrt(max(len(z), EARLY_SHARE * ess))
-    if abs(z[:, :n_early].mean() - z[:, n_early:].mean()) <= 3 * early_std_err:
+    n_chains, n_draws = terms.shape
+    n_early = math.ceil(EARLY_SHARE * n_draws)
+    gap = terms[:, :n_early].mean() - terms[:, n_early:].mean()
+    early_ess = max(n_chains, EARLY_SHARE * ess)
+    if abs(gap) <= MAX_EARLY_GAP * terms.std() / math.sqrt(early_ess):
         return None
     return "The first draws differ from the rest, so the chains may still remember their start"
-
-
-def for_independent_samples(z: Array) -> str | None:
-    if not (doubt := few_terms(z)):
-        return correlated(z)
-    is_yes_or_no = ((z == z.min()) | (z == z.max())).all()
-    return f"{doubt}: {MORE if is_yes_or_no or len(z) <= 10 * MIN_TERMS else RARE_OR_HEAVY}."
-
-
-def for_weights(z: Array, unseen: str | None, run: "ImportanceResult") -> str | None:
-    few_weights = too_few(run.weight_ess, MIN_TERMS, "Too few samples carry the weight (about {}")
-    doubt = few_weights or unseen or few_terms(z, run._beyond.has_looked)
-    if unseen or run.heaviest_is_outermost:  # the proposal's tails decide the error
-        return doubt and f"{doubt}: {FURTHER if run.samples.dtype.kind == 'i' else HEAVIER}."
-    if run.weight_ess > 100 and z.any() and effective_terms(z) < 50 and is_steep(run.weights):
-        return "The heaviest weights rise steeply, as at a spike: make more proposals land there."
-    narrower = "most land where the target is low, so use a narrower proposal, centred on it"
-    return doubt and f"{doubt}: {narrower if run.weight_ess < len(z) / 5 else RARE_OR_HEAVY}."
-
-
-def for_chains(z: Array, ess: float, unseen: str | None, run: "MetropolisResult") -> str | None:
-    doubt = (
-        disagreement(run._moved, run.r_hat)
-        or unseen
-        or (z.any() and too_few(ess, MIN_ESS, LOW_ESS))
-        or run._sticky
-        or few_terms(z, run._beyond.has_looked, worth=ess / z.size)
-    )
-    if doubt:
-        return f"{doubt}: {_cure_for_chains(run, doubt == unseen)}."
-    doubt = remembered_start(z, ess)
-    return doubt and f"{doubt}: raise n_warmup tenfold."
-
-
-def _cure_for_chains(run: "MetropolisResult", is_unseen: bool) -> str:
-    d, rate = len(run._coordinates), run.acceptance_rate
-    or_fit = ", or pass a fit as step_size" * (d > 1 and not run._has_shaped_steps)
-    if not (0.1 <= rate <= 0.85 and run._moved.any(axis=1).all()):
-        # On a normal, steps of s accept at the rate (2 / pi) arctan(2 / s), and s = 2.4 is best.
-        ratio = 1.2 * math.tan(math.pi / 2 * np.clip(rate, 1e-3, 1 - 1e-3))
-        factor, way = (ratio, "larger") if rate > 0.85 else (max(2, ratio ** (-1 / d)), "smaller")
-        cure = f"{rate:.1%} of steps are accepted, so try a step_size {factor:.0f} times {way}"
-        cure += " (in standard deviation, as multivariate_normal(cov=...))" * run._has_shaped_steps
-        return DISCRETE * (not rate and not (run.samples[:, 0] % 1).any()) + cure + or_fit
-    halves = [half.mean(axis=2) for half in np.array_split(run._coordinates, 2, axis=2)]
-    gap, drift = np.ptp(halves[0], axis=1), np.abs(halves[0] - halves[1]).max(axis=1)
-    if run.r_hat > MAX_R_HAT and (gap > 5 * drift).any():
-        return f"they sit in separate modes, so take steps as long as the gap, {gap.max():.2g}"
-    if is_unseen and run._beyond.mass().sum() > 0.05:
-        return "start some chains there, and take steps long enough to cross"
-    if "stuck" in str(run._sticky):
-        return (
-            "the target has a spike or a neck, far narrower than the steps. If it is at a "
-            f"boundary, sample the log of the distance from there, {JACOBIAN}. If not, use "
-            "importance sampling, with part of the proposal as narrow as the spike"
-        )
-    return f"run ten times longer{or_fit}" + is_unseen * (
-        ". If this caveat stays, a tail is too heavy for a random walk: sample log x or arcsinh x, "
-        f"{JACOBIAN}, or use importance sampling"
-    )

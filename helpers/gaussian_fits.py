@@ -14,9 +14,11 @@ from helpers.errorbars import Estimate, estimate_mean
 from helpers.internal.arguments import Array, as_count, as_floats, as_number, check_result_size
 from helpers.internal.bound import maximise_bound, triangular
 from helpers.internal.calling import Function
-from helpers.internal.modes import Problem, axis_widths, find_mode
+from helpers.internal.fitting import read_problem, value_at
+from helpers.internal.modes import axis_widths, find_mode
 from helpers.internal.rounding import equal_but_for_rounding
 
+N_PILOT_DRAWS = 2000
 ELBO_STD_ERR = 0.001  # aimed for, within these limits on the number of draws:
 MIN_DRAWS, MAX_DRAWS = 20_000, 400_000
 
@@ -30,10 +32,11 @@ def fit_laplace(log_target: Function, init: ArrayLike, *, vectorized: bool = Tru
     Laplace fit: log Z about 1.612
     mean 3.00, sd 2.00
     """
-    problem = Problem(log_target, init, vectorized)
+    problem = read_problem(log_target, init, vectorized)
     mode, root = find_mode(problem)
     q = Gaussian(mode, triangular(root), is_scalar=False)
-    log_z = float(problem.log_p(mode[None])[0] - q.logpdf(mode))
+    # If the target were exactly Z q, then p / q would be Z at any point, such as the mode.
+    log_z = float(value_at(problem.log_p, mode) - q.logpdf(mode))
     return LaplaceFit(q.mean, q.root, problem.is_scalar, log_z)
 
 
@@ -45,26 +48,33 @@ def fit_variational(
     Writing w = mean + root @ z, with the draws z held fixed, makes this an ordinary smooth
     optimisation. The bound is then estimated from fresh draws, as the fixed ones flatter it.
     """
-    problem, rng = Problem(log_target, init, vectorized), np.random.default_rng(rng)
+    problem = read_problem(log_target, init, vectorized)
+    rng = np.random.default_rng(rng)
     try:
         mean, root = find_mode(problem)
     except RuntimeError:  # the bound can have a maximum where the density has no smooth peak
-        mean, root = problem.start, np.diag(axis_widths(problem.log_p_or_back_off, problem.start))
+        mean = problem.start
+        root = np.diag(axis_widths(problem.log_p_or_back_off, problem.start))
 
     mean, root = maximise_bound(problem.log_p_in_support, mean, root, rng)
-    elbo = _estimate_bound(problem.log_p_in_support, Gaussian(mean, root, is_scalar=False), rng)
+    q = Gaussian(mean, root, is_scalar=False)
+    elbo = _estimate_bound(problem.log_p_in_support, q, rng)
     return VariationalFit(mean, root, problem.is_scalar, elbo)
 
 
 def _estimate_bound(log_p: Function, q: Gaussian, rng: np.random.Generator) -> Estimate:
+    """The mean of log p - log q under q. A pilot run shows how many draws that needs."""
+
     def terms(n: int) -> Array:
         fresh = q.rvs(n, rng)
         return log_p(fresh) - q.logpdf(fresh)
 
-    pilot = terms(2000)
+    pilot = terms(N_PILOT_DRAWS)
     if equal_but_for_rounding(pilot):  # the target is this very Gaussian
         return Estimate(float(pilot.mean()), 0.0)
-    return estimate_mean(terms(int(np.clip(pilot.var() / ELBO_STD_ERR**2, MIN_DRAWS, MAX_DRAWS))))
+    n_needed = pilot.var() / ELBO_STD_ERR**2
+    n_draws = int(np.clip(n_needed, MIN_DRAWS, MAX_DRAWS))
+    return estimate_mean(terms(n_draws))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -73,7 +83,7 @@ class Gaussian:
 
     mean: Array
     root: Array
-    is_scalar: bool
+    is_scalar: bool  # whether the variable is a number, and not a vector of length 1
 
     @property
     def cov(self) -> Array:
@@ -81,20 +91,26 @@ class Gaussian:
 
     def rvs(self, size: float = 1, random_state: Any = None) -> Array:
         """Draws of shape (size,) for a scalar variable, or (size, d)."""
-        shape = as_count(size, "size", minimum=1), len(self.mean)
-        check_result_size(math.prod(shape))
-        draws = self.mean + self._draw_z(shape, np.random.default_rng(random_state)) @ self.root.T
+        n = as_count(size, "size", minimum=1)
+        d = len(self.mean)
+        check_result_size(n * d)
+        z = self._draw_z(n, d, np.random.default_rng(random_state))
+        draws = self.mean + z @ self.root.T
         return draws[:, 0] if self.is_scalar else draws
 
     def logpdf(self, x: ArrayLike) -> Any:
         """The normalised log density at one point, or at each of a batch."""
-        points, d = as_floats(x, "x"), len(self.mean)
+        points = as_floats(x, "x")
+        d = len(self.mean)
         if self.is_scalar:
             points = points[..., None]
         if points.shape[-1:] != (d,):
             raise ValueError(f"x must have shape ({d},) or (n, {d}), not {points.shape}.")
-        z = (points - self.mean) @ linalg.solve_triangular(self.root, np.eye(d), lower=True).T
-        return self._logpdf_z((z * z).sum(axis=-1), d) - np.log(self.root.diagonal()).sum()
+        inverse_root = linalg.solve_triangular(self.root, np.eye(d), lower=True)
+        z = (points - self.mean) @ inverse_root.T
+        squared_length = (z * z).sum(axis=-1)
+        log_determinant = np.log(self.root.diagonal()).sum()
+        return self._logpdf_z(squared_length, d) - log_determinant
 
     def student_t(self, df: float = 4) -> StudentT:
         """A safer proposal, with this centre and scale: the fewer `df`, the heavier its tails."""
@@ -102,8 +118,8 @@ class Gaussian:
             raise ValueError(f"df must be positive, not {df}.")
         return StudentT(self.mean, self.root, self.is_scalar, float(df))
 
-    def _draw_z(self, shape: tuple[int, int], rng: np.random.Generator) -> Array:
-        return rng.standard_normal(shape)
+    def _draw_z(self, n: int, d: int, rng: np.random.Generator) -> Array:
+        return rng.standard_normal((n, d))
 
     def _logpdf_z(self, squared_length: Array, d: int) -> Array:
         return -squared_length / 2 - d / 2 * math.log(2 * math.pi)
@@ -111,7 +127,7 @@ class Gaussian:
     def __repr__(self) -> str:
         lines = []
         for mean, sd in zip(self.mean, np.sqrt(self.cov.diagonal()), strict=True):
-            decimals = max(0, 2 - math.floor(math.log10(sd) + 1e-4))
+            decimals = max(0, 2 - math.floor(math.log10(sd) + 1e-4))  # three figures of sd
             lines.append(f"mean {mean:z.{decimals}f}, sd {sd:.{decimals}f}")
         return "\n".join(lines)
 
@@ -142,8 +158,10 @@ class StudentT(Gaussian):
 
     df: float
 
-    def _draw_z(self, shape: tuple[int, int], rng: np.random.Generator) -> Array:
-        return rng.standard_normal(shape) / np.sqrt(rng.chisquare(self.df, (shape[0], 1)) / self.df)
+    def _draw_z(self, n: int, d: int, rng: np.random.Generator) -> Array:
+        z = rng.standard_normal((n, d))
+        precisions = rng.chisquare(self.df, (n, 1)) / self.df
+        return z / np.sqrt(precisions)
 
     def _logpdf_z(self, squared_length: Array, d: int) -> Array:
         power = (self.df + d) / 2

@@ -10,41 +10,57 @@ from typing import Any
 import numpy as np
 
 from helpers import caveats
-from helpers.diagnostics import MIN_DRAWS, split_ess, split_r_hat
-from helpers.errorbars import Estimate, Result
+from helpers.diagnostics import split_ess, split_r_hat
+from helpers.errorbars import Estimate
 from helpers.internal.arguments import Array, as_count
-from helpers.internal.beyond import NOT_LOOKED, Stretch
+from helpers.internal.beyond import NOT_LOOKED
 from helpers.internal.calling import Function, LogDensity
+from helpers.internal.chain_arrays import MIN_DRAWS
+from helpers.internal.facts import ChainFacts, describe_chains
+from helpers.internal.looking import look_beyond_chains
 from helpers.internal.rounding import in_safe_units
-from helpers.internal.walks import in_turn, read_starts, read_step_size
+from helpers.internal.walks import read_starts, read_step_size, read_warmup, walk_in_turn
+from helpers.results import Result
 
 BLOCK_SIZE = 2**14  # random numbers drawn at once: a call per step would cost more than the step
 
 
-def walk(log_target: Function, x: Any, log_p: float, steps: Any, log_us: Any) -> Any:
-    """Advance one chain from x. Returns its states, and the last one's log density."""
+def walk(log_target: Function, x: Any, log_p: float, steps: Any, log_us: Any) -> tuple[list, float]:
+    """Advance one chain from x, where the log density is log_p.
+
+    The random numbers are drawn beforehand: for each move a step, and the log of a uniform u.
+    Returns the state after each move, and the last one's log density.
+    """
     states = []
     for step, log_u in zip(steps, log_us, strict=True):
         proposed = x + step
         log_p_proposed = log_target(proposed)
-        if log_u < log_p_proposed - log_p:
+        if log_u < log_p_proposed - log_p:  # the same as u < p(proposed) / p(x)
             x, log_p = proposed, log_p_proposed
-        elif log_p_proposed != log_p_proposed:
+        elif log_p_proposed != log_p_proposed:  # only NaN differs from itself
             raise FloatingPointError("log_target returned NaN")
         states.append(x)  # whether or not it moved
     return states, log_p
 
 
-def walk_together(log_target: Function, x: Array, log_p: Array, steps: Any, log_us: Any) -> Array:
-    """The same for many chains at once: x has a row for each, and is updated with log_p."""
+def walk_together(
+    log_target: Function, x: Array, log_p: Array, steps: Array, log_us: Array
+) -> tuple[Array, Array]:
+    """The same for many chains at once. x and log_p have a row for each chain.
+
+    steps[t], log_us[t] and the returned states[t] are for move t, and have those rows too.
+    """
+    x, log_p = x.copy(), log_p.copy()
     states = np.empty_like(steps)
-    for t, (step, log_u) in enumerate(zip(steps, log_us, strict=True)):
-        proposed = x + step
+    for t in range(len(steps)):
+        proposed = x + steps[t]
         log_p_proposed = log_target(proposed)
-        accept = (log_u < log_p_proposed - log_p).nonzero()
-        x[accept], log_p[accept] = proposed[accept], log_p_proposed[accept]
+        accept = log_us[t] < log_p_proposed - log_p
+        movers = accept.nonzero()  # which chains accepted: quicker to index by than True and False
+        x[movers] = proposed[movers]
+        log_p[movers] = log_p_proposed[movers]
         states[t] = x
-    return states
+    return states, log_p
 
 
 def metropolis(
@@ -64,49 +80,72 @@ def metropolis(
     Parameters
     ----------
     log_target : function
-        The unnormalised log density: (n,) or (n, d) points to (n,), or with
-        ``vectorized=False`` one point to a float, which is far faster for a few long chains.
+        log p, which need not be normalised. It takes n points, as (n,) or (n, d), and returns (n,).
     init : float, (d,) array, (chain, d) array or distribution
         One start for all chains, a start for each, or a distribution to draw starts from.
+    n_steps : int
+        How many states of each chain to keep. A whole number written as 1e6 is fine.
     step_size : float, (d,) array, fit or multivariate normal
-        The steps' standard deviation. Anything with a `cov` gives the covariance 2.38² / d × cov.
+        The steps' standard deviation, or one for each coordinate. A Gaussian with about the
+        target's shape, as from `fit_laplace`, gives steps of that shape and of the best size.
     n_chains : int
         By default 8, or one for each row of a (chain, d) init.
     n_warmup : int
         By default a tenth of n_steps, and at least 100.
+    vectorized : bool
+        False if log_target takes one point at a time, which is far faster for a few long chains.
     look_beyond : bool
-        Whether to call log_target and g a little past the samples too, to find mass they missed.
+        Whether to call log_target past the samples too, to find mass that they missed. That can
+        give an estimate a caveat, and never changes its value or its error bar.
+    rng : seed or generator
+        Where the random numbers come from.
     """
     n_kept = as_count(n_steps, "n_steps", minimum=MIN_DRAWS)
-    n_skipped = as_count(max(100, n_kept // 10) if n_warmup is None else n_warmup, "n_warmup", 0)
-    rng, target = np.random.default_rng(rng), LogDensity(log_target, "log_target", vectorized)
-    x, log_p = read_starts(target, init, n_chains, n_kept, rng)
-    scaled = read_step_size(step_size, x)
+    n_skipped = read_warmup(n_warmup, n_kept)
+    rng = np.random.default_rng(rng)
+    target = LogDensity(log_target, "log_target", vectorized)
+    x, log_p = read_starts(target, init, n_chains, n_kept, rng)  # each has a row for each chain
+    scale_steps = read_step_size(step_size, x)
 
-    samples, n_filled = np.empty((len(x), n_kept, *x.shape[1:])), 0
-    block, n_total = max(1, BLOCK_SIZE // x.size), n_skipped + n_kept
-    with np.errstate(all="ignore"):
-        for t in range(0, n_total, block):
-            n = min(block, n_total - t)
-            steps = scaled(rng.standard_normal((n, *x.shape)))
-            log_us = -rng.standard_exponential((n, len(x)))  # the logs of uniform numbers
+    point_shape = x.shape[1:]  # () for a number, (d,) for a vector
+    samples = np.empty((len(x), n_kept, *point_shape))
+    n_filled = 0
+    n_total = n_skipped + n_kept
+    moves_per_block = max(1, BLOCK_SIZE // x.size)
+    for n_done in range(0, n_total, moves_per_block):
+        n_moves = min(moves_per_block, n_total - n_done)
+        steps = scale_steps(rng.standard_normal((n_moves, *x.shape)))
+        log_us = -rng.standard_exponential((n_moves, len(x)))  # log u is minus an exponential
+        with np.errstate(all="ignore"):  # a density may well take log(0), to get -inf
             if vectorized:
-                states = walk_together(target.one_step, x, log_p, steps, log_us)
+                states, log_p = walk_together(target.quickly, x, log_p, steps, log_us)
             else:
-                states = in_turn(walk, target, x, log_p, steps, log_us)
-            kept = states[n_skipped - t :] if t < n_skipped else states  # drop the warm-up
-            samples[:, n_filled : n_filled + len(kept)] = kept.swapaxes(0, 1)
-            n_filled += len(kept)
-    draws = samples.reshape(-1, *x.shape[1:])
-    beyond = Stretch(draws).look(target, target, log_p) if look_beyond else NOT_LOOKED
-    return MetropolisResult(samples, vectorized, hasattr(step_size, "cov"), _beyond=beyond)
+                states, log_p = walk_in_turn(walk, target, x, log_p, steps, log_us)
+        x = states[-1].copy()
+
+        n_warmup_left = max(0, n_skipped - n_done)
+        kept = states[n_warmup_left:]
+        samples[:, n_filled : n_filled + len(kept)] = kept.swapaxes(0, 1)  # to (chain, draw)
+        n_filled += len(kept)
+
+    beyond = look_beyond_chains(target, samples, log_p) if look_beyond else NOT_LOOKED
+    return MetropolisResult(
+        samples=samples,
+        vectorized=vectorized,
+        _has_shaped_steps=hasattr(step_size, "cov"),
+        _beyond=beyond,
+    )
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class MetropolisResult(Result):
-    """The `samples` kept after warm-up, shape (chain, draw) or (chain, draw, d)."""
+    """The `samples` kept after warm-up, shape (chain, draw) or (chain, draw, d).
 
-    _has_shaped_steps: bool = False
+    `estimate` and `quantile` come from `Result`, in results.py. They use the methods `_points` and
+    `_mean` below.
+    """
+
+    _has_shaped_steps: bool = False  # whether step_size was a Gaussian, so advice can allow for it
 
     @property
     def acceptance_rate(self) -> float:
@@ -115,36 +154,54 @@ class MetropolisResult(Result):
 
     @cached_property
     def ess(self) -> float:
-        """The effective sample size of the worst coordinate."""
-        return min(split_ess(in_safe_units(chains)[2]) for chains in self._coordinates)
+        """How many independent samples the draws are worth, for the worst coordinate."""
+        return min(split_ess(in_safe_units(chains)) for chains in self._coordinates)
 
     @cached_property
     def r_hat(self) -> float:
-        """The split R-hat of the worst coordinate."""
-        return max(split_r_hat(in_safe_units(chains)[2]) for chains in self._coordinates)
-
-    def _mean(self, values: Array, beyond: Array) -> Estimate:
-        """Dependent draws are worth ESS independent ones: the standard error is sd / sqrt(ESS)."""
-        chains = values.reshape(self.samples.shape[:2])
-        mean, ess = chains.mean(), split_ess(chains)
-        std_err = chains.std(ddof=1) / math.sqrt(ess)
-        unseen = caveats.unseen_shift(self._beyond, 0, beyond - mean, std_err)
-        return Estimate(mean, std_err, caveats.for_chains(chains - mean, ess, unseen, self))
+        """Near 1 if the chains, and their halves, agree. This is for the worst coordinate."""
+        return max(split_r_hat(in_safe_units(chains)) for chains in self._coordinates)
 
     def _points(self) -> Array:
-        return self.samples.reshape(-1, *self.samples.shape[2:])
+        """All the draws, one chain after another."""
+        point_shape = self.samples.shape[2:]
+        return self.samples.reshape(-1, *point_shape)
+
+    def _mean(self, values: Array, values_beyond: Array) -> Estimate:
+        """Dependent draws are worth ESS independent ones: the standard error is sd / sqrt(ESS).
+
+        g's values beyond the samples serve only for the caveat.
+        """
+        n_chains, n_draws = self.samples.shape[:2]
+        chains = values.reshape(n_chains, n_draws)
+        mean = chains.mean()
+        ess = split_ess(chains)
+        std_err = float(chains.std(ddof=1)) / math.sqrt(ess)
+
+        facts = self._facts
+        masses = self._beyond.mass()
+        unseen = caveats.unseen_shift(self._beyond.peak, masses, values_beyond - mean, std_err)
+        return Estimate(mean, std_err, caveats.for_chains(chains - mean, ess, unseen, facts))
 
     @property
     def _coordinates(self) -> Array:
-        return np.moveaxis(np.atleast_3d(self.samples), -1, 0)
+        """The samples as (d, chain, draw), where d is 1 if the variable is a number."""
+        if self.samples.ndim == 2:
+            return self.samples[np.newaxis]
+        return self.samples.transpose(2, 0, 1)
 
     @cached_property
     def _moved(self) -> Any:
-        return np.atleast_3d(self.samples[:, 1:] != self.samples[:, :-1]).any(axis=2)
+        """True wherever a draw differs from the one before; shape (chain, draw - 1)."""
+        differs = self._coordinates[:, :, 1:] != self._coordinates[:, :, :-1]
+        return differs.any(axis=0)
 
     @cached_property
-    def _sticky(self) -> str | None:
-        return caveats.sticky(self._coordinates, self._moved)
+    def _facts(self) -> ChainFacts:
+        """What the caveat rules need to know about this run."""
+        return describe_chains(
+            self._coordinates, self._moved, self.r_hat, self._has_shaped_steps, self._beyond
+        )
 
     def __repr__(self) -> str:
         n_chains, n_draws = self.samples.shape[:2]

@@ -10,8 +10,9 @@ from scipy import stats
 
 from helpers import estimate_mean, importance_sample, metropolis
 from helpers.course.examples import two_modes
-from helpers.internal.beyond import Stretch
 from helpers.internal.calling import LogDensity
+from helpers.internal.looking import find_mass
+from helpers.internal.stretching import stretch
 from tests.tolerances import agrees
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -34,7 +35,7 @@ def test_the_mass_found_is_the_mass_out_there():
     found = []
     for seed in range(100):
         draws = np.random.default_rng(seed).uniform(-2, 2, 4000)
-        beyond = Stretch(draws).look(target, stats.uniform(-2, 4).logpdf, target(draws))
+        beyond = find_mass(target, stretch(draws), stats.uniform(-2, 4).logpdf, typical=-1.4)
         found.append(beyond.mass().sum())
     # The range with its margin is ±2.2, and the shortest of the three stretches stops at ±4.
     assert agrees(estimate_mean(found), 2 * stats.norm.sf(2.2) - 2 * stats.norm.sf(4) / 3)

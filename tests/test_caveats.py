@@ -1,13 +1,14 @@
 """Each rule just either side of its threshold, and that each estimate does apply its rules."""
 
-from types import SimpleNamespace
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy import signal, stats
 
 from helpers import caveats, estimate_mean, importance_sample, metropolis, rejection_sample
-from helpers.internal.beyond import Beyond
+from helpers.internal.beyond import NOT_LOOKED
+from helpers.internal.facts import WeightFacts, describe_chains
 
 
 def normal(x):
@@ -21,35 +22,33 @@ def spikes(count, size=4000):
     return np.random.default_rng(0).permutation(z)
 
 
-def beyond(mass=0.0, has_looked=True):
-    return Beyond(np.array([7.0]), np.zeros(1), np.log([mass + 1e-300]), has_looked)
-
-
 def for_weights(z, weight_ess=1000, tail_index=0.0, has_looked=True):
     weights = np.r_[np.ones(len(z) - 30), np.full(30, np.exp(tail_index))]
-    run = SimpleNamespace(weight_ess=weight_ess, weights=weights, heaviest_is_outermost=False)
-    run._beyond = beyond(has_looked=has_looked)
-    return caveats.for_weights(z, None, run)
+    return caveats.for_weights(z, None, WeightFacts(weights, weight_ess, False, False, has_looked))
 
 
-def for_chains(z=None, ess=1000, r_hat=1.0, moves=1):
+def for_chains(z=None, ess=1000, r_hat=1.0, moved=None, n_draws=4000, **changed):
+    """The draws are independent, so their tail ESS is their number, to within about a tenth."""
     z = np.resize([1.0, -1.0], (2, 2000)) if z is None else z.reshape(2, -1)
-    moved = np.arange(1999) < [[800], [moves]]
-    run = SimpleNamespace(r_hat=r_hat, acceptance_rate=0.4, _moved=moved, _coordinates=z[None])
-    vars(run).update(_sticky=None, _beyond=beyond(), _has_shaped_steps=False)
-    return caveats.for_chains(z, ess, None, run)
+    draws = np.random.default_rng(0).normal(size=(1, 4, n_draws // 4))
+    moved = np.ones((4, n_draws // 4 - 1), bool) if moved is None else moved
+    facts = describe_chains(draws, moved, r_hat, False, NOT_LOOKED)
+    return caveats.for_chains(z, ess, None, replace(facts, has_looked=True, **changed))
 
 
 def stay(length):
-    """A thousand stays of one step and one longer: the limit is 4 × 1.03 × log 1,002 = 28.4."""
-    moved = np.arange(999 + length) < 1000
-    return caveats.sticky(np.random.default_rng(0).normal(size=(1, 1, 4000)), moved[None])
+    """3,970 or so stays of one step and one longer: the limit is 4 × 1.008 × log 3,970 = 33.4."""
+    moved = np.ones((4, 999), bool)
+    moved[0, 1:length] = False
+    return for_chains(moved=moved)
 
 
-def tails(n_draws):
-    """Independent draws, whose tail ESS is their number, to within about a tenth."""
-    draws = np.random.default_rng(0).normal(size=(1, 4, n_draws // 4))
-    return caveats.sticky(draws, np.ones((4, n_draws // 4 - 1), bool))
+def unseen_shift(deviation):
+    return caveats.unseen_shift(np.array(7), np.array([0.25]), np.array([deviation]), 1)
+
+
+def unseen_mass(mass, expected):
+    return caveats.unseen_mass(np.array(7), np.array([mass]), expected, 0.1)
 
 
 def early(offset):
@@ -75,13 +74,13 @@ def lagged(phi, lag):
         (lambda n: for_weights(spikes(n), has_looked=False), 25, 24, "Too few samples"),
         (lambda k: for_weights(spikes(49), tail_index=k), 0.39, 0.41, "spike"),
         (lambda n: for_weights(spikes(n), tail_index=1), 51, 49, "spike"),
-        (stay, 28, 29, "stuck at one point for 29 steps"),
-        (tails, 600, 260, "tails"),
+        (stay, 33, 34, "stuck at one point for 34 steps"),
+        (lambda n: for_chains(n_draws=n), 600, 260, "tails"),
         (lambda ess: for_weights(spikes(100), ess), 25, 24.9, "carry the weight"),
-        (lambda d: caveats.unseen_shift(beyond(0.25), 0, np.array([d]), 1), -1.99, -2.01, "x = 7"),
-        (lambda mass: caveats.unseen_mass(beyond(mass), 0, 0, 0.1), 0.049, 0.051, "x = 7"),
-        (lambda mass: caveats.unseen_mass(beyond(), 0, mass, 0.1), 0.149, 0.151, "falls below"),
-        (lambda moves: for_chains(moves=moves), 1, 0, "1 of 2 chains never moved"),
+        (unseen_shift, -1.99, -2.01, "x = 7"),
+        (lambda mass: unseen_mass(mass, 0), 0.049, 0.051, "x = 7"),
+        (lambda mass: unseen_mass(0, mass), 0.149, 0.151, "falls below"),
+        (lambda n: for_chains(n_still=n), 0, 1, "1 of 4 chains never moved"),
         (lambda r_hat: for_chains(r_hat=r_hat), 1.1, 1.101, "disagree"),
         (lambda ess: for_chains(ess=ess), 200, 199, "worth only about 199"),
         (lambda n: for_chains(spikes(n), ess=1000), 60, 59, "Too few samples"),

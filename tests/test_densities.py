@@ -330,6 +330,7 @@ def test_kinds_of_proposal(proposal):
     [
         (np.zeros(5), "logpdf"),
         (stats.dirichlet([1, 1, 1]), "singular"),
+        (stats.Normal, r"the class Normal.*Normal\(\)"),
         (stats.norm(0, -1), "Could not draw"),
         (HandMade(rvs=lambda n: np.zeros(n)), r"rvs\(size, random_state\)"),
         (HandMade(rvs=lambda size, random_state: np.zeros((2, size))), "returned shape"),
@@ -354,3 +355,17 @@ def test_a_singular_proposal_is_refused(family, shape):
 def test_a_typo_in_a_one_point_function_is_not_hidden_by_the_batch():
     with pytest.raises(ValueError, match="one point at a time, log_target raises NameError"):
         by_importance(lambda x: normal(xx) if x > 0 else -np.inf)  # noqa: F821
+
+
+def test_a_draw_that_rounds_to_the_boundary_is_named():
+    spiked = stats.gamma(0.01, scale=100)
+    with pytest.raises(ValueError, match="proposal rounded to the boundary"):
+        importance_sample(stats.expon.logpdf, spiked, 20_000, rng=0)
+    with pytest.raises(ValueError, match="rounded to the boundary"):
+        rejection_sample(spiked.logpdf, spiked, 0, 20_000, rng=0)
+
+
+@pytest.mark.parametrize("fit", [fit_laplace, fit_variational])
+def test_too_many_dimensions_are_refused_before_any_call(fit):
+    with pytest.raises(ValueError, match="1,000 coordinates, and the limit is 500"):
+        fit(pytest.fail, np.zeros(1000))

@@ -1,4 +1,6 @@
+import pickle
 import re
+from dataclasses import replace
 from decimal import Decimal
 
 import mpmath
@@ -7,6 +9,7 @@ import pandas as pd
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 from scipy import stats
 from uncertainties import ufloat
 
@@ -154,3 +157,69 @@ def test_selecting_no_entries_gives_an_empty_estimate():
 
 def test_padding_with_zeros_adds_no_digits_to_the_error():
     assert f"{Estimate(1.5, 0.25):020}".endswith("0.25")
+
+
+def sound_and_doubtful():
+    return estimate_mean(np.column_stack([np.arange(100.0), np.arange(100) == 7]))
+
+
+@pytest.mark.parametrize("copy", [replace, lambda e: pickle.loads(pickle.dumps(e)), lambda e: e[:]])
+def test_each_entry_of_a_copy_keeps_its_own_caveat(copy):
+    both = copy(sound_and_doubtful())
+    assert both[0].caveat is None
+    assert both[1].caveat.startswith("Too few samples")
+
+
+def test_a_replaced_caveat_holds_for_every_entry():
+    assert replace(sound_and_doubtful(), caveat=None)[1].caveat is None
+    assert replace(sound_and_doubtful(), caveat="Mine.")[0].caveat == "Mine."
+
+
+def test_an_estimate_that_is_not_finite_prints():
+    assert str(Estimate(np.nan, np.nan)) == "nan ± nan"
+    assert str(Estimate([1.5, 2], [np.inf, 0.5])) == "1.5 ± inf\n2.00 ± 0.50"
+
+
+@pytest.mark.parametrize("estimate", [Estimate(0.5, 0.1), Estimate(np.ones(2), np.ones(2))])
+def test_an_estimate_labels_a_histogram(estimate):
+    axes = Figure().subplots()
+    axes.hist([1, 2], label=estimate)
+    assert axes.get_legend_handles_labels()[1] == [str(estimate)]
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        float,
+        round,
+        np.exp,
+        np.mean,
+        list,
+        lambda e: e + 1,
+        lambda e: e - e,
+        lambda e: np.int64(2) * e,
+        lambda e: e > 0,
+        lambda e: e[0],
+        lambda e: np.mean([e, e]),
+        lambda e: np.asarray(e, float),
+        lambda e: Figure().subplots().plot(e),
+    ],
+)
+def test_using_an_estimate_as_a_number_points_to_its_value(use):
+    with pytest.raises(TypeError, match=r"\.value"):
+        use(Estimate(0.5, 0.1))
+
+
+def test_unpacking_points_to_indexing():
+    with pytest.raises(TypeError, match=r"estimate\[0\]"):
+        _, _ = sound_and_doubtful()
+
+
+def test_estimates_can_fill_a_data_frame():
+    frame = pd.DataFrame({"found": [Estimate(0.5, 0.1), Estimate(2, 0.25)]})
+    assert "2.00 ± 0.25" in str(frame)
+    frame.loc[0, "found"] = Estimate(7, 0.1)
+    assert frame["found"][0].value == 7
+    means = pd.DataFrame({"k": [0, 1] * 50, "x": range(100)}).groupby("k")["x"]
+    assert means.apply(estimate_mean)[1].value == means.agg(estimate_mean)[1].value == 50
+    assert "0.50 ± 0.10" in str(pd.DataFrame({"run": [1, 2], "found": Estimate(0.5, 0.1)}))

@@ -87,3 +87,9 @@ def test_a_table_is_looked_up_from_a_grid(vectorized):
     table, grid = np.log(np.arange(1, 13).reshape(3, 4)), stats.randint(0, np.array([3, 4]))
     result = importance_sample(lambda k: table[*k.T], grid, 2000, vectorized=vectorized, rng=0)
     assert agrees(result.estimate_log_z(), math.log(78))
+
+
+def test_the_error_of_log_z_is_the_relative_error_of_the_mean_weight():
+    result = importance_sample(TAIL.log_target, stats.halfnorm(6), 5, rng=0)
+    ratios = np.exp(result.log_weights)
+    assert result.estimate_log_z().std_err == pytest.approx(stats.sem(ratios) / ratios.mean())

@@ -7,6 +7,7 @@ from scipy import stats
 
 from helpers import ess, estimate_mean, metropolis, r_hat
 from helpers.course.examples import Tail, two_modes
+from helpers.mcmc import BLOCK_SIZE
 from tests.tolerances import agrees
 
 TAIL = Tail(6)
@@ -139,3 +140,17 @@ def test_chains_in_different_modes_cast_doubt_on_every_g():
 def test_many_short_chains_remember_their_start():
     result = metropolis(TAIL.log_target, 6.5, 1000, 0.5, n_chains=1000, n_warmup=0, rng=0)
     assert "raise n_warmup" in result.estimate().caveat
+
+
+def test_both_loops_give_the_same_draws_across_blocks():
+    n_steps = 3 * BLOCK_SIZE // 8
+    together, in_turn = (metropolis(normal, 0, n_steps, 1, vectorized=v, rng=0) for v in (1, 0))
+    assert (together.samples == in_turn.samples).all()
+    assert np.abs(np.diff(metropolis(normal, 0, n_steps, 0.01, rng=0).samples)).max() < 0.07
+
+
+@pytest.mark.parametrize("cov", [[[1, 1], [1, 1]], [[0.1, 0.3], [0.3, 0.9]], [[1, 0], [0, 0]]])
+def test_a_singular_covariance_is_no_step_size(cov):
+    shape = stats.multivariate_normal(cov=cov, allow_singular=True)
+    with pytest.raises(ValueError, match="singular covariance"):
+        metropolis(lambda w: normal(w).sum(axis=1), [0, 0], 100, shape)

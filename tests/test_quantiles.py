@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 from helpers import importance_sample, metropolis, rejection_sample
+from helpers.results import Result
 from tests.tolerances import agrees
 
 SHARES = [0.025, 0.5, 0.975]
@@ -55,3 +56,11 @@ def test_the_standard_error_is_the_textbook_one():
     median = rejection_sample(stats.norm.logpdf, stats.norm(), 0, n, rng=0).quantile(0.5)
     # It is measured from a gap that holds 2√n samples, whose relative error is 1 / √(2√n).
     assert median.std_err == pytest.approx(np.sqrt(np.pi / 2 / n), rel=4 / np.sqrt(2 * n**0.5))
+
+
+@pytest.mark.parametrize(("counts", "q"), [((505, 490, 5), 0.51), ((5, 490, 505), 0.49)])
+def test_a_quantile_near_either_side_of_a_jump_reaches_the_other_candidate(counts, q):
+    """The share on the near side has the error 0.016, and that on the far side only 0.002."""
+    values = np.random.default_rng(0).permutation(np.repeat([0.0, 1, 2], counts))
+    found = Result(values, vectorized=True).quantile(q)
+    assert (found.value, found.std_err) == (1, 0.5)

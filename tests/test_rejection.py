@@ -67,6 +67,7 @@ def test_a_low_bound_is_refused_with_the_bound_needed(shortfall):
     [
         ({}, "exactly one"),
         ({"n_samples": 10, "n_proposals": 10}, "exactly one"),
+        ({"n_samples": 1.2e8}, "n_samples is 120,000,000, above the limit"),
         ({"n_proposals": 1e9}, "max_proposals"),
         ({"n_proposals": 1e10, "max_proposals": 1e10}, "limit is 1 GB"),
     ],

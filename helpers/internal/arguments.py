@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 
+BYTES_PER_NUMBER = 8
 MAX_RESULT_BYTES = 10**9
 
 
@@ -17,22 +18,25 @@ def as_floats(values: Any, name: str) -> Array:
         raise ValueError(f"{name} has masked entries: fill or remove them first.")
     try:
         array = np.asarray(values)
-        if array.dtype.kind in "biuf" or all(isinstance(item, Real) for item in array.flat):
-            return array.astype(float, copy=False)
     except ValueError as error:
         raise ValueError(f"{name} must be a rectangular array of real numbers.") from error
+    is_numeric = array.dtype.kind in "biuf"  # boolean, integer, unsigned or float
+    if is_numeric or all(isinstance(item, Real) for item in array.flat):
+        return array.astype(float, copy=False)
     raise ValueError(f"{name} must be real numbers, not {values!r:.60}.")
 
 
 def as_finite(values: Any, name: str) -> Array:
     """Convert to float64, refusing NaN and infinity."""
     array = as_floats(values, name)
-    if not np.isfinite(array).all():
-        index = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0]
-        found = "NaN" if np.isnan(np.atleast_1d(array)[tuple(index)]) else "inf"
-        where = f" at index {index.tolist()}" if array.ndim else ""
-        raise ValueError(f"{name} must be finite, but there is {found}{where}.")
-    return array
+    is_finite = np.isfinite(array)
+    if is_finite.all():
+        return array
+    index = np.argwhere(~is_finite)[0]
+    found = "NaN" if np.isnan(array[tuple(index)]) else "inf"
+    if array.ndim > 0:
+        found += f" at index {index.tolist()}"
+    raise ValueError(f"{name} must be finite, but there is {found}.")
 
 
 def as_number(value: Any, name: str) -> float:
@@ -51,8 +55,9 @@ def as_count(value: Any, name: str, minimum: int) -> int:
 
 
 def check_result_size(n_numbers: float) -> None:
-    if 8 * n_numbers > MAX_RESULT_BYTES:
+    n_bytes = BYTES_PER_NUMBER * n_numbers
+    if n_bytes > MAX_RESULT_BYTES:
         raise ValueError(
-            f"The result would take {8e-9 * n_numbers:.3g} GB, and the limit is "
+            f"The result would take {n_bytes / 1e9:.3g} GB, and the limit is "
             f"{MAX_RESULT_BYTES / 1e9:g} GB: ask for fewer samples."
         )

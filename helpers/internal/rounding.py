@@ -1,41 +1,64 @@
 """Arithmetic and rounding that hold up for very large and very small numbers."""
 
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
 from decimal import Decimal, localcontext
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from helpers.internal.arguments import Array
 
+# Values can be squared and summed as they are if their spread is between these two,
+SMALLEST_SAFE_SPREAD = 1e-50
+LARGEST_SAFE_SPREAD = 1e50
+# and is at least this share of their size.
+SMALLEST_SAFE_SHARE = 1e-4
 
-def in_safe_units(values: Array, typical: int = 0) -> tuple[float, float, Array]:
-    """(origin, unit, z) with values = origin + unit * z, where z can be squared and summed.
+DIGITS_FOR_ANY_TWO_FLOATS = 700  # enough to write the largest and the smallest to one precision
+PLAIN_EXPONENTS = range(-4, 6)  # other sizes are written with a power of ten
 
-    Ordinary values stay as they are. Measuring from a `typical` one keeps a tiny spread that
-    sits on a large mean.
+
+@dataclass(frozen=True)
+class Units:
+    """A way to measure values: value = origin + size * scaled value.
+
+    The halving in these methods keeps a difference of two huge floats from overflowing.
     """
-    low, high = float(values.min()), float(values.max())
-    unit = high / 2 - low / 2 or high - low or 1.0
-    if low < high and 1e-50 + 1e-4 * abs(high) < unit < 1e50:
-        return 0.0, 1.0, values
-    origin = float(values.flat[typical])
-    return origin, unit, (values / 2 - origin / 2) / unit * 2
+
+    origin: float = 0.0
+    size: float = 1.0
+
+    @staticmethod
+    def safe_for(values: Array, typical: int = 0) -> Units:
+        """Units in which these values can be squared and summed. Ordinary ones stay as they are.
+
+        Measuring from the value at index `typical` keeps a tiny spread that sits on a large mean.
+        """
+        low, high = float(values.min()), float(values.max())
+        origin = float(values.flat[typical])
+        if low == high:
+            return Units(origin)
+        spread = high / 2 - low / 2
+        if spread == 0:  # halving has rounded the smallest floats together
+            spread = high - low
+        if SMALLEST_SAFE_SPREAD + SMALLEST_SAFE_SHARE * abs(high) < spread < LARGEST_SAFE_SPREAD:
+            return Units()
+        return Units(origin, spread)
+
+    def scale(self, values: Array) -> Array:
+        if self == Units():
+            return values
+        return (values / 2 - self.origin / 2) / self.size * 2
+
+    def unscale(self, scaled: float) -> float:
+        return float(2 * (self.origin / 2 + self.size * (scaled / 2)))
 
 
-def quantiles(values: Array, weights: Array | None, shares: ArrayLike) -> Array:
-    """As np.quantile, in linear time with weights too: only the bin that holds each is sorted."""
-    shares = np.clip(shares, 0, 1)
-    if weights is None:
-        return np.quantile(values, shares)
-    edges = np.unique([*values[:: 1 + len(values) // 1000], values.min(), np.inf])
-    below = np.append(0, np.histogram(values, edges, weights=weights)[0].cumsum())
-    found = []
-    for share in shares * below[-1]:
-        k = max(1, below.searchsorted(share))
-        inside = (values >= edges[k - 1]) & (values < edges[k])
-        rest = np.clip((share - below[k - 1]) / weights[inside].sum(), 0, 1)
-        found += [np.quantile(values[inside], rest, weights=weights[inside], method="inverted_cdf")]
-    return np.array(found)
+def in_safe_units(values: Array) -> Array:
+    """For a result that does not depend on the units, such as a correlation."""
+    return Units.safe_for(values).scale(values)
 
 
 def equal_but_for_rounding(logs: Array) -> bool:
@@ -48,14 +71,19 @@ def touching_tolerance(log_c: float) -> float:
 
 
 def format_pair(value: float, std_err: float, digits: int) -> str:
+    """The error to `digits` significant figures, and the value to the same place."""
     if std_err < 0:
         raise ValueError(f"std_err cannot be negative, but it is {std_err}.")
+    if not (math.isfinite(value) and math.isfinite(std_err)):
+        return f"{value:g} ± {std_err:.{digits}g}"
     if std_err == 0:
-        return f"{float(value) + 0.0}".removesuffix(".0") + " ± 0"
-    with localcontext(prec=700 + digits):  # enough to hold any two floats side by side
+        exact = f"{value:z}".removesuffix(".0")  # z writes -0 as 0
+        return f"{exact} ± 0"
+
+    with localcontext(prec=DIGITS_FOR_ANY_TWO_FLOATS + digits):
         error = Decimal(f"{std_err:.{digits - 1}e}")
         rounded = Decimal(value).quantize(error)
         exponent = max(abs(rounded), error).adjusted()
-        if -5 < exponent < 6:
+        if exponent in PLAIN_EXPONENTS:
             return f"{rounded:zf} ± {error:f}"
         return f"({rounded.scaleb(-exponent):zf} ± {error.scaleb(-exponent):f})e{exponent}"

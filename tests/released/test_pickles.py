@@ -19,8 +19,8 @@ SAVED = {
 }
 
 
-def test_both_releases_are_here():
-    assert {name.split(":")[0] for name in SAVED} >= {"22ed8ca", "73652cf"}
+def test_every_release_is_here():
+    assert {name.split(":")[0] for name in SAVED} >= {"22ed8ca", "73652cf", "f4829b4"}
 
 
 @pytest.mark.parametrize("name", SAVED)
