@@ -27,6 +27,7 @@ RARE_OR_HEAVY = (
 HEAVIER = "use a proposal with heavier tails, centred on the target, such as a Student-t with df=1"
 FURTHER = "use a discrete proposal that reaches further, and is centred on the target"
 NARROWER = "most land where the target is low, so use a narrower proposal, centred on it"
+COVER_BOTH = "use a proposal that covers both places, such as a mixture, or one with heavier tails"
 START_THERE = "start some chains there, and take steps long enough to cross"
 DISCRETE = (
     "if the target is discrete, these continuous steps cannot sample it, so use rejection or "

@@ -11,10 +11,11 @@ import math
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from helpers import advice
 from helpers.internal.arguments import Array
-from helpers.internal.correlation import is_sorted, strongest_correlation
+from helpers.internal.correlation import batch_variance_ratio, is_sorted, strongest_correlation
 from helpers.internal.facts import ChainFacts, WeightFacts
 
 MIN_TERMS = 25
@@ -23,6 +24,10 @@ MAX_UNSEEN_SHIFT = 0.4  # standard errors of a mean
 MAX_UNSEEN_MASS = 0.5  # standard errors of log Z
 MAX_UNSEEN_SHORTFALL = 1.5  # more, because weights cannot fall below zero
 MIN_CORRELATION = 0.1
+N_BATCHES = 100
+MIN_BATCHES = 10
+MIN_BATCH_SIZE = 20
+FALSE_DRIFT_RATE = 0.002
 
 # Weights have a spike if their effective number is large, yet few terms matter and they rise fast.
 SPIKE_MIN_WEIGHT_ESS = 100
@@ -37,17 +42,24 @@ MAX_STAY = 4  # times the longest that chance would give
 EARLY_SHARE = 0.02
 MAX_EARLY_GAP = 3  # standard errors
 
-SAME_VALUE = "Every sample gave the same value, so the error cannot be measured"
-
 
 def for_independent_samples(terms: Array) -> str | None:
     doubt = few_terms(terms)
     if doubt:
         return f"{doubt}: {advice.for_few_terms(terms)}."
-    doubt = correlated(terms)
+    if is_sorted(terms):
+        return None
+    doubt = first_of(correlated(terms), drifting(terms))
     if doubt:
         return f"{doubt}, so this error bar may be far too small: {advice.USE_THE_CHAIN}."
     return None
+
+
+def for_rejection(unseen: str | None, usual: str | None) -> str | None:
+    """A doubt about the target's mass above the envelope comes before the `usual` caveat."""
+    if unseen:
+        return f"{unseen}: use a proposal that reaches there."
+    return usual
 
 
 def for_acceptance_rate(n_accepted: int, n_rejected: int) -> str | None:
@@ -63,6 +75,8 @@ def for_acceptance_rate(n_accepted: int, n_rejected: int) -> str | None:
 
 def for_weights(terms: Array, unseen: str | None, facts: WeightFacts) -> str | None:
     """`unseen` is any doubt about mass where no sample went."""
+    if facts.mirror is not None and not unseen and not few_weights(facts.weight_ess):
+        return f"{mirror_image(facts.mirror)}, {advice.COVER_BOTH}."
     doubt = first_of(few_weights(facts.weight_ess), unseen, few_terms(terms, facts.has_looked))
     tails_decide = unseen is not None or facts.heaviest_is_outermost
     if not tails_decide and has_spike(terms, facts.weights, facts.weight_ess):
@@ -74,13 +88,10 @@ def for_weights(terms: Array, unseen: str | None, facts: WeightFacts) -> str | N
 
 def for_equal_weights(unseen: str | None, facts: WeightFacts) -> str | None:
     """These give log Z with no error, which we believe only after looking beyond the samples."""
-    doubt = first_of(few_weights(facts.weight_ess), unseen)
-    if doubt is None and not facts.has_looked:
-        doubt = SAME_VALUE
-    if doubt is None:
-        return None
-    tails_decide = unseen is not None or facts.heaviest_is_outermost
-    return f"{doubt}: {advice.for_weights(facts, len(facts.weights), tails_decide)}."
+    n = len(facts.weights)
+    if facts.has_looked:
+        return for_weights(np.ones(n), unseen, facts)  # every sample counts, and counts alike
+    return for_weights(np.zeros(n), unseen, facts)  # there is no spread to measure
 
 
 def for_chains(terms: Array, ess: float, unseen: str | None, facts: ChainFacts) -> str | None:
@@ -101,6 +112,8 @@ def for_chains(terms: Array, ess: float, unseen: str | None, facts: ChainFacts) 
             facts, disagree=bool(apart), missed_mass=doubt == unseen, got_stuck=bool(stuck)
         )
         return f"{doubt}: {cure}."
+    if facts.mirror is not None:
+        return f"{mirror_image(facts.mirror)}, {advice.START_THERE}."
     doubt = remembered_start(terms, ess)
     if doubt:
         return f"{doubt}: raise n_warmup tenfold."
@@ -135,7 +148,7 @@ def first_of(*doubts: str | None) -> str | None:
 def few_terms(terms: Array, has_looked: bool = False, worth: float = 1.0) -> str | None:
     """Too few of the terms matter. Each is `worth` less than one sample if they are dependent."""
     if not terms.any():
-        return SAME_VALUE
+        return "Every sample gave the same value, so the error cannot be measured"
     count = whole_count(worth * effective_terms(terms))
     wanted = MIN_TERMS_AFTER_LOOKING if has_looked else MIN_TERMS
     if count >= wanted:
@@ -161,14 +174,27 @@ def whole_count(count: float) -> int:
 
 def correlated(terms: Array) -> str | None:
     """Samples some steps apart are alike, as in a chain, or in several chains interleaved."""
-    if is_sorted(terms):
-        return None
     peak = strongest_correlation(terms)
     # Among so many lags, chance alone gives about 4 / sqrt(n), or more if a few terms dominate.
     by_chance = max(5 / math.sqrt(peak.n_lags), 8 / effective_terms(terms[: peak.n_lags]))
     if peak.correlation < max(MIN_CORRELATION, by_chance):
         return None
     return f"Samples {peak.lag()} apart are correlated ({peak.correlation:.2f})"
+
+
+def drifting(terms: Array) -> str | None:
+    """Batches of samples differ more than they should, as under a weak but lasting correlation."""
+    n_batches = min(N_BATCHES, len(terms) // MIN_BATCH_SIZE)
+    if n_batches < MIN_BATCHES:
+        return None
+    ratio = batch_variance_ratio(terms, n_batches)
+    degrees = n_batches - 1
+    if ratio * degrees <= special.chdtri(degrees, FALSE_DRIFT_RATE):  # a point of the chi-squared
+        return None
+    return (
+        "Nearby samples are correlated (the means of successive batches vary "
+        f"{ratio:.1f} times as much as independent ones would)"
+    )
 
 
 def too_far_out(q: float, quantile: float, values: Array) -> str | None:
@@ -210,6 +236,14 @@ def mass_near(point: Array) -> str:
         f"The target has mass near x = {advice.place(point)}, where no sample went, enough to move "
         "this estimate. If your model rules such values out, make log_target return -inf there. "
         "If it allows them"
+    )
+
+
+def mirror_image(point: Array) -> str:
+    return (
+        f"The target has mass near x = {advice.place(point)}, a mirror image of the samples, where "
+        "none went. If that only relabels the same model, or your model rules it out, make "
+        "log_target return -inf there. If not"
     )
 
 

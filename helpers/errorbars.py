@@ -13,11 +13,15 @@ from numpy.typing import ArrayLike
 
 from helpers import caveats
 from helpers.internal.arguments import Array, as_count, as_finite, as_floats
-from helpers.internal.not_a_number import NotANumber
+from helpers.internal.no_arithmetic import NoArithmetic
 from helpers.internal.rounding import Units, format_pair
 
 # A format that asks only for a width or an alignment, such as "" or ">12", and not for digits.
-ALIGNMENT_ONLY = re.compile(r"(.?[<>^])?(?!0)\d*s?")
+ALIGNMENT_ONLY = re.compile(
+    r"(.?[<>^])?"  # perhaps left, right or centre, after a character to fill with
+    r"([1-9][0-9]*)?"  # perhaps a width
+    r"s?"  # perhaps s, for a string
+)
 
 
 def independent_mean(values: Array) -> Estimate:
@@ -74,13 +78,15 @@ def errorbar_str(value: Any, std_err: ArrayLike | None = None, *, digits: int = 
 
 
 @dataclass(frozen=True, repr=False)
-class Estimate(NotANumber):
+class Estimate(NoArithmetic):
     """A `value` and its `std_err`: floats for one quantity, or arrays for several.
 
     `caveat` is None, or says why the error bar may not deserve trust, and what to try.
 
     With several quantities, `entry_caveats` is an array that holds each one's own caveat, and
     `caveat` quotes the first of them. `estimate[k]` is entry k alone.
+
+    Arithmetic would lose the error bar, so `NoArithmetic` refuses it. Calculate with `value`.
     """
 
     value: Any
@@ -113,7 +119,7 @@ class Estimate(NotANumber):
         """An array with the shape of `value`, in which each item is a caveat or None."""
         shape = np.shape(self.value)
         if self.entry_caveats is not None:
-            # dataclasses.replace can change `value` or `caveat`, and leave this array out of date.
+            # A user may have made a copy with a new `value` or `caveat`, and this old array.
             has_same_shape = self.entry_caveats.shape == shape
             if has_same_shape and caveats.for_all_entries(self.entry_caveats) == self.caveat:
                 return self.entry_caveats

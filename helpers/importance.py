@@ -15,7 +15,7 @@ from helpers.errorbars import Estimate
 from helpers.internal.arguments import Array, as_count, check_result_size
 from helpers.internal.beyond import NOT_LOOKED
 from helpers.internal.calling import Function, LogDensity
-from helpers.internal.facts import WeightFacts
+from helpers.internal.facts import WeightFacts, describe_weights
 from helpers.internal.looking import look_beyond_weights
 from helpers.internal.proposals import Proposal
 from helpers.internal.rounding import equal_but_for_rounding
@@ -61,25 +61,26 @@ def importance_sample(
     log_q = q.logpdf(x)
     log_weights = target(x) - log_q
 
+    # That is the whole method. The rest gathers evidence on whether to trust its error bars.
     check_some_weight(log_weights)
-    beyond, q_beyond = NOT_LOOKED, 0.0
+    beyond, q_mass_beyond = NOT_LOOKED, 0.0
     if look_beyond:
-        beyond, q_beyond = look_beyond_weights(target, q, x, log_q, log_weights)
+        beyond, q_mass_beyond = look_beyond_weights(target, q, x, log_q, log_weights)
     return ImportanceResult(
         samples=x,
         vectorized=vectorized,
         log_weights=log_weights,
         heaviest_is_outermost=heaviest_is_outermost(log_q, log_weights),
         _beyond=beyond,
-        _q_beyond=q_beyond,
+        _q_beyond=q_mass_beyond,
     )
 
 
 def weighted_mean(values: Array, weights: Array) -> tuple[float, float, Array]:
-    """For weights that add up to 1: the estimate, its standard error, and that error's terms.
+    """The mean of values under weights that add up to 1, its standard error, and `terms`.
 
-    The estimate's error is a sum with a term for each sample. The terms are nearly independent,
-    so the sum of their squares estimates its variance.
+    Each sample adds one term to the mean's error: its weight, times how far its value is from the
+    mean. The terms are nearly independent, so the sum of their squares estimates the variance.
     """
     mean = float(weights @ values)
     terms = weights * (values - mean)
@@ -96,12 +97,14 @@ class ImportanceResult(Result):
     """
 
     log_weights: Array
-    heaviest_is_outermost: bool  # whether the heaviest sample lies far out in q's tails
-    _q_beyond: float = 0.0  # the proposal's own mass beyond the samples
+    # These two serve only the caveats. If the sample with the largest weight lies far out in q's
+    # tails, those tails are probably too light.
+    heaviest_is_outermost: bool
+    _q_beyond: float = 0.0  # the chance that a proposal would land beyond all these samples
 
     @cached_property
     def weights(self) -> Array:
-        """The weights, normalised to add up to 1."""
+        """The weights, normalised to add up to 1: exp(log_weights), divided by its sum."""
         return softmax(self.log_weights)
 
     @property
@@ -111,57 +114,60 @@ class ImportanceResult(Result):
 
     def estimate_log_z(self) -> Estimate:
         """The log of the target's integral, from Z = the mean of p/q."""
-        # Z's standard error is sd(p/q) / sqrt(S), and log Z's is that divided by Z. Each
-        # normalised weight is (p/q) / (S Z), so in terms of them the division is already done.
         S = len(self.weights)
-        terms = self.weights - 1 / S
-        std_err = math.sqrt(terms @ terms * S / (S - 1))
+        relative_weights = S * self.weights  # each p/q, divided by their mean, which is Z
+        # A small error in log Z is the relative error in Z: that of the mean of these.
+        std_err = float(relative_weights.std(ddof=1)) / math.sqrt(S)
 
         # Equal weights mean that q has the target's shape, at least wherever we sampled.
         weights_are_equal = equal_but_for_rounding(self.log_weights)
         if weights_are_equal:
             std_err = 0.0
 
-        masses = self._beyond.mass(self._log_z)
-        unseen = caveats.unseen_mass(self._beyond.peak, masses, self._q_beyond, std_err)
+        missed = self._missed_by_log_z(std_err, allowed_for=self._q_beyond)
         if weights_are_equal:
-            caveat = caveats.for_equal_weights(unseen, self._facts())
+            caveat = caveats.for_equal_weights(missed, self._facts)
         else:
-            caveat = caveats.for_weights(terms, unseen, self._facts())
+            caveat = caveats.for_weights(relative_weights - 1, missed, self._facts)
         return Estimate(self._log_z, std_err, caveat)
 
     @cached_property
     def _log_z(self) -> float:
-        """Any sample's p/q is S Z times its normalised weight. The heaviest cannot underflow."""
+        """log(mean(p/q)), without another pass of exp over every sample.
+
+        A normalised weight is (p/q) / (S Z), so any one sample gives Z = (p/q) / (S weight).
+        We use the largest weight, since the others may have rounded to zero.
+        """
         S = len(self.weights)
-        return float(self.log_weights.max()) - math.log(S * self.weights.max())
+        largest = self.log_weights.argmax()
+        return float(self.log_weights[largest]) - math.log(S * self.weights[largest])
 
     def _points(self) -> Array:
-        """The samples that have any weight. g need not be defined at the others."""
-        if self.weights.all():
+        """The samples that have any weight. The function to average may fail at the others."""
+        if self.weights.min() > 0:
             return self.samples
         return self.samples[self.weights > 0]
 
     def _point_weights(self) -> Array:
-        if self.weights.all():
+        if self.weights.min() > 0:
             return self.weights
         return self.weights[self.weights > 0]
 
     def _mean(self, values: Array, values_beyond: Array) -> Estimate:
-        """The mean of g's `values`. Its values beyond the samples serve only for the caveat."""
+        """Average a function's `values` at the samples. `values_beyond` serve only the caveat."""
         mean, std_err, terms = weighted_mean(values, self._point_weights())
-        masses = self._beyond.mass(self._log_z)
-        unseen = caveats.unseen_shift(self._beyond.peak, masses, values_beyond - mean, std_err)
-        return Estimate(mean, std_err, caveats.for_weights(terms, unseen, self._facts()))
+        missed = self._missed_by_mean(mean, std_err, values_beyond)
+        return Estimate(mean, std_err, caveats.for_weights(terms, missed, self._facts))
 
+    def _masses_beyond(self) -> Array:
+        """These were measured under the unnormalised target, so they are divided by Z."""
+        return self._beyond.mass(self._log_z)
+
+    @cached_property
     def _facts(self) -> WeightFacts:
         """What the caveat rules need to know about this run."""
-        return WeightFacts(
-            weights=self.weights,
-            weight_ess=self.weight_ess,
-            heaviest_is_outermost=self.heaviest_is_outermost,
-            is_discrete=np.issubdtype(self.samples.dtype, np.integer),
-            has_looked=self._beyond.has_looked,
+        return describe_weights(
+            self.samples, self.weights, self.weight_ess, self.heaviest_is_outermost, self._beyond
         )
 
     def __repr__(self) -> str:

@@ -37,7 +37,7 @@ def walk(log_target: Function, x: Any, log_p: float, steps: Any, log_us: Any) ->
         log_p_proposed = log_target(proposed)
         if log_u < log_p_proposed - log_p:  # the same as u < p(proposed) / p(x)
             x, log_p = proposed, log_p_proposed
-        elif log_p_proposed != log_p_proposed:  # only NaN differs from itself
+        elif log_p_proposed != log_p_proposed:  # a quick test for NaN, which differs from itself
             raise FloatingPointError("log_target returned NaN")
         states.append(x)  # whether or not it moved
     return states, log_p
@@ -49,6 +49,7 @@ def walk_together(
     """The same for many chains at once. x and log_p have a row for each chain.
 
     steps[t], log_us[t] and the returned states[t] are for move t, and have those rows too.
+    The log_target that `metropolis` passes in refuses NaN by itself.
     """
     x, log_p = x.copy(), log_p.copy()
     states = np.empty_like(steps)
@@ -85,9 +86,10 @@ def metropolis(
         One start for all chains, a start for each, or a distribution to draw starts from.
     n_steps : int
         How many states of each chain to keep. A whole number written as 1e6 is fine.
-    step_size : float, (d,) array, fit or multivariate normal
-        The steps' standard deviation, or one for each coordinate. A Gaussian with about the
-        target's shape, as from `fit_laplace`, gives steps of that shape and of the best size.
+    step_size : float, (d,) array or Gaussian
+        The steps' standard deviation, or one for each coordinate. Or give a Gaussian with about
+        the target's shape, such as `fit_laplace` finds: steps then have its covariance, times
+        2.38² / d, which is the most efficient multiple.
     n_chains : int
         By default 8, or one for each row of a (chain, d) init.
     n_warmup : int
@@ -105,34 +107,34 @@ def metropolis(
     rng = np.random.default_rng(rng)
     target = LogDensity(log_target, "log_target", vectorized)
     x, log_p = read_starts(target, init, n_chains, n_kept, rng)  # each has a row for each chain
-    scale_steps = read_step_size(step_size, x)
+    make_steps = read_step_size(step_size, x)  # a function: standard normal numbers in, steps out
 
     point_shape = x.shape[1:]  # () for a number, (d,) for a vector
     samples = np.empty((len(x), n_kept, *point_shape))
-    n_filled = 0
-    n_total = n_skipped + n_kept
     moves_per_block = max(1, BLOCK_SIZE // x.size)
-    for n_done in range(0, n_total, moves_per_block):
-        n_moves = min(moves_per_block, n_total - n_done)
-        steps = scale_steps(rng.standard_normal((n_moves, *x.shape)))
-        log_us = -rng.standard_exponential((n_moves, len(x)))  # log u is minus an exponential
+    # Moves are numbered so that those of the warm-up are negative, and the kept ones count from 0.
+    for start in range(-n_skipped, n_kept, moves_per_block):
+        end = min(start + moves_per_block, n_kept)
+        steps = make_steps(rng.standard_normal((end - start, *x.shape)))
+        log_us = -rng.standard_exponential((end - start, len(x)))  # as log(uniform), but quicker
         with np.errstate(all="ignore"):  # a density may well take log(0), to get -inf
             if vectorized:
-                states, log_p = walk_together(target.quickly, x, log_p, steps, log_us)
-            else:
+                states, log_p = walk_together(target.at_batch, x, log_p, steps, log_us)
+            else:  # call `walk` for each chain in turn
                 states, log_p = walk_in_turn(walk, target, x, log_p, steps, log_us)
         x = states[-1].copy()
 
-        n_warmup_left = max(0, n_skipped - n_done)
-        kept = states[n_warmup_left:]
-        samples[:, n_filled : n_filled + len(kept)] = kept.swapaxes(0, 1)  # to (chain, draw)
-        n_filled += len(kept)
+        if end > 0:
+            first_kept = max(start, 0)
+            kept = states[first_kept - start :]
+            samples[:, first_kept:end] = kept.swapaxes(0, 1)  # (move, chain) becomes (chain, move)
 
+    # That is the whole method. The rest gathers evidence on whether to trust its error bars.
     beyond = look_beyond_chains(target, samples, log_p) if look_beyond else NOT_LOOKED
     return MetropolisResult(
         samples=samples,
         vectorized=vectorized,
-        _has_shaped_steps=hasattr(step_size, "cov"),
+        _has_shaped_steps=hasattr(step_size, "cov"),  # only a Gaussian has a covariance
         _beyond=beyond,
     )
 
@@ -159,7 +161,10 @@ class MetropolisResult(Result):
 
     @cached_property
     def r_hat(self) -> float:
-        """Near 1 if the chains, and their halves, agree. This is for the worst coordinate."""
+        """The spread of all the draws over that within half a chain, for the worst coordinate.
+
+        It is near 1 if the halves of all the chains agree. Above 1.1, they have not settled.
+        """
         return max(split_r_hat(in_safe_units(chains)) for chains in self._coordinates)
 
     def _points(self) -> Array:
@@ -170,7 +175,7 @@ class MetropolisResult(Result):
     def _mean(self, values: Array, values_beyond: Array) -> Estimate:
         """Dependent draws are worth ESS independent ones: the standard error is sd / sqrt(ESS).
 
-        g's values beyond the samples serve only for the caveat.
+        `values` are a function's at the draws. `values_beyond` serve only the caveat.
         """
         n_chains, n_draws = self.samples.shape[:2]
         chains = values.reshape(n_chains, n_draws)
@@ -178,10 +183,9 @@ class MetropolisResult(Result):
         ess = split_ess(chains)
         std_err = float(chains.std(ddof=1)) / math.sqrt(ess)
 
-        facts = self._facts
-        masses = self._beyond.mass()
-        unseen = caveats.unseen_shift(self._beyond.peak, masses, values_beyond - mean, std_err)
-        return Estimate(mean, std_err, caveats.for_chains(chains - mean, ess, unseen, facts))
+        facts = self._facts  # found first, as that needs memory which the terms would then hold
+        missed = self._missed_by_mean(mean, std_err, values_beyond)
+        return Estimate(mean, std_err, caveats.for_chains(chains - mean, ess, missed, facts))
 
     @property
     def _coordinates(self) -> Array:

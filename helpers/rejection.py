@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 
 from helpers import caveats
-from helpers.errorbars import Estimate
+from helpers.errorbars import Estimate, independent_mean
 from helpers.internal.arguments import Array, as_number, check_result_size
+from helpers.internal.beyond import NOT_LOOKED
 from helpers.internal.budgets import batch_sizes, check_enough_accepted, read_budget
 from helpers.internal.calling import Function, LogDensity
+from helpers.internal.looking import look_above_envelope
 from helpers.internal.proposals import Proposal
 from helpers.internal.rounding import touching_tolerance
 from helpers.results import Result
@@ -26,7 +28,8 @@ def accepts(log_p: Array, log_q: Array, log_c: float, log_u: Array) -> Any:
 def check_envelope(x: Array, log_ratio: Array, log_c: float, name: str = "log_bound") -> None:
     """Refuse to go on if p/q is above c at any x. `name` is what the user calls log c."""
     worst = log_ratio.argmax()
-    if log_ratio[worst] > log_c + touching_tolerance(log_c):
+    rounding = touching_tolerance(log_c)  # an envelope may touch the target exactly
+    if log_ratio[worst] > log_c + rounding:
         raise ValueError(
             f"The envelope is below the target at x = {x[worst]}, so the samples would be wrong: "
             f"{name} is {log_c:.12g}, and must be at least {log_ratio[worst]:.12g}. If no "
@@ -44,7 +47,7 @@ def propose_and_test(
         return x, np.zeros(n, dtype=bool)
     log_q = q.logpdf(x)
     check_envelope(x, log_p - log_q, log_c)
-    log_u = -rng.standard_exponential(n)  # the log of a uniform is minus an exponential
+    log_u = -rng.standard_exponential(n)  # the same as log(uniform), but quicker
     return x, accepts(log_p, log_q, log_c, log_u)
 
 
@@ -52,19 +55,19 @@ def sample_until(
     n_wanted: int, budget: int, log_target: Function, q: Proposal, log_c: float, rng: Any
 ) -> tuple[Array, int]:
     """Propose until n_wanted are accepted. Returns them, and how many proposals that took."""
-    batches = []
+    samples = np.empty((n_wanted, *q.point_shape), dtype=q.dtype)
     n_kept = 0
     n_spent = 0
-    for n in batch_sizes(first=n_wanted, total=budget):
+    for n in batch_sizes(expected=n_wanted, total=budget):
         x, is_accepted = propose_and_test(log_target, q, log_c, n, rng)
         n_missing = n_wanted - n_kept
         accepted = np.flatnonzero(is_accepted)[:n_missing]  # their places in the batch
-        batches.append(x[accepted])
+        samples[n_kept : n_kept + len(accepted)] = x[accepted]
         n_kept += len(accepted)
         if n_kept == n_wanted:
-            # Proposals after the last one that we needed would make the acceptance rate too low.
+            # Counting the proposals after the last one needed would make the rate too low.
             n_spent += int(accepted[-1]) + 1
-            return np.concatenate(batches), n_spent
+            return samples, n_spent
         n_spent += n
     raise RuntimeError(
         f"Only {n_kept:,} of {n_spent:,} proposals were accepted (acceptance rate "
@@ -78,7 +81,7 @@ def spend(budget: int, log_target: Function, q: Proposal, log_c: float, rng: Any
     batches = []
     n_kept = 0
     n_spent = 0
-    for n in batch_sizes(first=budget, total=budget):
+    for n in batch_sizes(expected=budget, total=budget):  # small enough to fit in memory
         x, is_accepted = propose_and_test(log_target, q, log_c, n, rng)
         accepted = np.flatnonzero(is_accepted)
         batches.append(x[accepted])
@@ -98,6 +101,7 @@ def rejection_sample(
     n_proposals: float | None = None,
     max_proposals: float = 10**8,
     vectorized: bool = True,
+    look_beyond: bool = True,
     rng: Any = None,
 ) -> RejectionResult:
     """Propose and test until there are `n_samples`, or until `n_proposals` are spent.
@@ -116,6 +120,9 @@ def rejection_sample(
         Give up, with a RuntimeError, after this many proposals.
     vectorized : bool
         False if log_target takes one point at a time, and returns a float.
+    look_beyond : bool
+        Whether to call log_target where no proposal went too, and refuse to go on if the envelope
+        fails there. That never changes the samples.
     rng : seed or generator
         Where the random numbers come from.
     """
@@ -131,8 +138,12 @@ def rejection_sample(
     else:
         samples, n_spent = sample_until(n_wanted, budget, target, q, log_c, rng)
 
+    # That is the whole method. But the envelope has been tested only where proposals landed.
+    beyond = NOT_LOOKED
+    if look_beyond and len(samples) >= 2:
+        beyond = look_above_envelope(target, q, log_c, samples)
     return RejectionResult(
-        samples=samples, vectorized=vectorized, n_proposals=n_spent, log_bound=log_c
+        samples=samples, vectorized=vectorized, n_proposals=n_spent, log_bound=log_c, _beyond=beyond
     )
 
 
@@ -140,7 +151,8 @@ def rejection_sample(
 class RejectionResult(Result):
     """Accepted `samples`, shape (n,) or (n, d), and the `n_proposals` spent on them.
 
-    `estimate` and `quantile` come from `Result`, in results.py.
+    `estimate` and `quantile` come from `Result`, in results.py. They use the methods `_points` and
+    `_mean` below.
     """
 
     n_proposals: int
@@ -159,8 +171,16 @@ class RejectionResult(Result):
         # The rate's standard error is sqrt(rate (1 - rate) / n_proposals). For its log, divide
         # that by the rate, and use n_accepted = rate * n_proposals.
         std_err = math.sqrt((1 - rate) / n_accepted)
-        caveat = caveats.for_acceptance_rate(n_accepted, self.n_proposals - n_accepted)
-        return Estimate(log_z, std_err, caveat)
+
+        usual = caveats.for_acceptance_rate(n_accepted, self.n_proposals - n_accepted)
+        missed = self._missed_by_log_z(std_err)
+        return Estimate(log_z, std_err, caveats.for_rejection(missed, usual))
+
+    def _mean(self, values: Array, values_beyond: Array) -> Estimate:
+        """Average a function's `values` at the samples. `values_beyond` serve only the caveat."""
+        plain = independent_mean(values)
+        missed = self._missed_by_mean(plain.value, plain.std_err, values_beyond)
+        return Estimate(plain.value, plain.std_err, caveats.for_rejection(missed, plain.caveat))
 
     def _points(self) -> Array:
         """The samples, if there are enough of them to give an error bar."""

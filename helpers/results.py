@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers import caveats
-from helpers.errorbars import Estimate, independent_mean
+from helpers.errorbars import Estimate
 from helpers.internal.arguments import Array, as_finite
 from helpers.internal.beyond import NOT_LOOKED, Beyond
 from helpers.internal.calling import Function, UserFunction
@@ -19,8 +19,8 @@ from helpers.internal.rounding import Units
 class Result:
     """Samples to estimate from.
 
-    As written here, they are independent and count equally. A sampler for which that is not so
-    replaces the methods `_points`, `_point_weights` and `_mean`.
+    Each sampler's result says how to average them, in `_mean`. It may also say which samples
+    count, in `_points`, and how much, in `_point_weights`.
     """
 
     samples: Array
@@ -65,7 +65,20 @@ class Result:
 
     def _mean(self, values: Array, values_beyond: Array) -> Estimate:
         """The mean of one quantity, given its values at the points and beyond them."""
-        return independent_mean(values)
+        raise NotImplementedError("Each sampler's result has its own.")
+
+    def _missed_by_mean(self, mean: float, std_err: float, values_beyond: Array) -> str | None:
+        """A doubt, if the target's mass where no sample went would move a mean. Otherwise None."""
+        masses = self._masses_beyond()
+        return caveats.unseen_shift(self._beyond.peak, masses, values_beyond - mean, std_err)
+
+    def _missed_by_log_z(self, std_err: float, allowed_for: float = 0.0) -> str | None:
+        """The same for log Z, whose estimate has already `allowed_for` some mass out there."""
+        return caveats.unseen_mass(self._beyond.peak, self._masses_beyond(), allowed_for, std_err)
+
+    def _masses_beyond(self) -> Array:
+        """The target's mass at each point beyond the samples, where the samples' own is 1."""
+        return self._beyond.mass()
 
     def _evaluate(self, g: Function | None, vectorized: bool | None) -> tuple[Array, Array]:
         """g at the samples, and at the points beyond them, where NaN marks a failure."""

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from helpers import estimate_mean, importance_sample, metropolis
+from helpers import estimate_mean, fit_laplace, importance_sample, metropolis
 from helpers.course.examples import two_modes
 from helpers.internal.calling import LogDensity
 from helpers.internal.looking import find_mass
@@ -43,10 +43,8 @@ def test_the_mass_found_is_the_mass_out_there():
 
 @pytest.mark.parametrize(("distance", "is_found"), [(6, True), (10, False), (100, False)])
 def test_a_second_mode(distance, is_found):
-    caveat = (
-        metropolis(lambda x: two_modes(x, distance), distance, 2000, 1, rng=0).estimate().caveat
-    )
-    assert ("has mass near x = -" in str(caveat)) == is_found
+    run = metropolis(lambda x: two_modes(x - distance, distance), 0, 2000, 1, rng=0)
+    assert ("has mass near x =" in str(run.estimate().caveat)) == is_found
 
 
 @pytest.mark.parametrize("proposal", [stats.norm(), stats.uniform(), stats.expon()])
@@ -129,3 +127,48 @@ def test_without_the_look_functions_see_only_the_runs_points():
     run.estimate(spy(np.square, averaged))
     assert set(averaged) == set(run.samples.flat)
     assert (run.samples == metropolis(normal, 0, 500, 2.4, rng=0).samples).all()
+
+
+def two_copies(mode, image):
+    return lambda w: np.logaddexp(*(normal((w - m) / 0.05).sum(axis=1) for m in (mode, image)))
+
+
+@pytest.mark.parametrize(
+    ("mode", "image"),
+    [
+        ([-2, 2], [2, -2]),
+        ([1, 3, 5], [1, -3, 5]),
+        ([1, 3, 5], [3, 1, 5]),
+        ([1, 4, 2, 7], [4, 1, 7, 2]),
+        ([1, 4, 2, 7, 3], [2, 7, 1, 4, -3]),
+    ],
+)
+def test_a_mirror_image_gets_a_caveat(mode, image):
+    target = two_copies(mode, image)
+    fit = fit_laplace(target, mode)
+    weighted = importance_sample(target, fit.student_t(), 4000, rng=0)
+    assert weighted.estimate_log_z().caveat
+    assert "mirror image" in metropolis(target, mode, 2000, fit, rng=0).estimate().caveat
+    unasked = metropolis(target, mode, 2000, fit, look_beyond=False, rng=0)
+    assert "mirror" not in str(unasked.estimate().caveat)
+
+
+def test_the_advice_for_a_mirror_image_cures_it():
+    def two_tails(x):
+        return np.where(abs(x) > 4, normal(x), -np.inf)
+
+    one_side = importance_sample(two_tails, stats.norm(4, 1), 4000, rng=0).estimate_log_z()
+    assert "mirror image" in one_side.caveat
+    both_sides = importance_sample(two_tails, stats.norm(0, 4), 4000, rng=0).estimate_log_z()
+    assert both_sides.caveat is None
+    assert agrees(both_sides, math.log(2 * stats.norm.sf(4) * math.sqrt(2 * math.pi)))
+
+
+@pytest.mark.parametrize("centre", [[0, 0, 0], [3, 3, 3], [0, 9, -4]])
+def test_one_mode_is_its_own_image_or_has_none(centre):
+    def target(w):
+        return normal(w - centre).sum(axis=1)
+
+    wide = stats.multivariate_t(centre, df=4)
+    assert importance_sample(target, wide, 4000, rng=0).estimate().caveat is None
+    assert metropolis(target, centre, 2000, 1.4, rng=0).estimate().caveat is None

@@ -9,6 +9,7 @@ from scipy import signal, stats
 from helpers import caveats, estimate_mean, importance_sample, metropolis, rejection_sample
 from helpers.internal.beyond import NOT_LOOKED
 from helpers.internal.facts import WeightFacts, describe_chains
+from tests.tolerances import share_margin
 
 
 def normal(x):
@@ -117,3 +118,16 @@ def test_rejection_wants_enough_accepted():
 def test_interleaved_chains_are_not_independent_samples(n_chains):
     run = metropolis(normal, 0, 40_000 // n_chains, 1.0, n_chains=n_chains, rng=0)
     assert f"{n_chains} apart are correlated" in estimate_mean(run.samples.T.ravel()).caveat
+
+
+def test_weak_but_lasting_correlation():
+    rng = np.random.default_rng(0)
+    for _ in range(10):
+        chain = metropolis(normal, 0, 2000, 0.3, rng=rng).samples.ravel()
+        assert "correlated" in estimate_mean(chain + 4 * rng.normal(size=len(chain))).caveat
+
+
+def test_independent_values_seldom_seem_to_drift():
+    rows = np.random.default_rng(0).exponential(size=(3000, 1000))
+    share = np.mean([caveats.drifting(row - row.mean()) is not None for row in rows])
+    assert share <= 0.002 + share_margin(0.002, len(rows))

@@ -80,7 +80,7 @@ def is_in(module, package):
     return f"{module}.".startswith(f"{package}.")
 
 
-@pytest.mark.parametrize("folder", ["notebooks", "mc_tutorial"])
+@pytest.mark.parametrize("folder", ["helpers", "notebooks", "mc_tutorial"])
 def test_no_imports_go_in_a_circle(folder):
     assert circle(folder) is None
 

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from helpers import importance_sample, metropolis, rejection_sample
-from helpers.results import Result
+from helpers.rejection import RejectionResult
 from tests.tolerances import agrees
 
 SHARES = [0.025, 0.5, 0.975]
@@ -62,5 +62,5 @@ def test_the_standard_error_is_the_textbook_one():
 def test_a_quantile_near_either_side_of_a_jump_reaches_the_other_candidate(counts, q):
     """The share on the near side has the error 0.016, and that on the far side only 0.002."""
     values = np.random.default_rng(0).permutation(np.repeat([0.0, 1, 2], counts))
-    found = Result(values, vectorized=True).quantile(q)
+    found = RejectionResult(values, True, n_proposals=1000, log_bound=0).quantile(q)
     assert (found.value, found.std_err) == (1, 0.5)

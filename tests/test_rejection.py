@@ -2,6 +2,7 @@ import math
 import re
 import tracemalloc
 
+import numpy as np
 import pytest
 from scipy import stats
 
@@ -75,3 +76,48 @@ def test_a_low_bound_is_refused_with_the_bound_needed(shortfall):
 def test_bad_budgets(options, cause):
     with pytest.raises(ValueError, match=cause):
         rejection_sample(NEAR.log_target, *NEAR.normal_envelope(), **options)
+
+
+class Holed:
+    """Uniform on 0.2 < |x| < 5."""
+
+    def rvs(self, size, random_state):
+        return random_state.uniform(0.2, 5, size) * random_state.choice([-1, 1], size)
+
+    def logpdf(self, x):
+        return np.where((abs(x) >= 0.2) & (abs(x) <= 5), -math.log(9.6), -np.inf)
+
+
+def normal(x):
+    return -x * x / 2
+
+
+SHARES = np.log([0.1, 0.2, 0.3, 0.4])
+UNCOVERED = {
+    "a clipped tail": (stats.gamma(3).logpdf, stats.uniform(0, 8), math.log(2.24)),
+    "a late start": (FAR.log_target, stats.expon(7, 1 / 6), -26),
+    "a start that is only just late": (FAR.log_target, stats.expon(6.01, 1 / 6), -19),
+    "one of two tails": (lambda x: normal(x) + np.log(abs(x) > 4), stats.expon(4, 1 / 4), -9),
+    "a second mode": (lambda x: np.logaddexp(normal(x), normal(x - 12)), stats.norm(0, 1.2), 1.2),
+    "a hole": (normal, Holed(), math.log(9.6)),
+    "a short box": (lambda w: normal(w).sum(axis=1), stats.uniform([-5, -2], [10, 8]), 4.4),
+    "whole numbers": (stats.poisson(4).logpmf, stats.randint(1, 20), math.log(4)),
+    "part of a table": (lambda k: SHARES[k], stats.randint(1, 4), math.log(1.6)),
+}
+
+
+@pytest.mark.parametrize("name", UNCOVERED)
+def test_a_proposal_that_misses_part_of_the_target_is_refused(name):
+    for seed in range(5):
+        with pytest.raises(ValueError, match="where no proposal went"):
+            rejection_sample(*UNCOVERED[name], 2000, rng=seed)
+    assert len(rejection_sample(*UNCOVERED[name], 2000, look_beyond=False, rng=0).samples) == 2000
+
+
+def test_a_trace_of_uncovered_mass_gets_a_caveat_only_when_it_matters():
+    def squares(n):  # the box leaves out 0.03% of the normal, and 0.5% of E[x²]
+        run = rejection_sample(normal, stats.uniform(-3.6, 7.2), math.log(7.2), n, rng=0)
+        return run.estimate(np.square)
+
+    assert squares(1000).caveat is None
+    assert "use a proposal that reaches there" in squares(300_000).caveat

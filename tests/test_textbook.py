@@ -185,7 +185,8 @@ def test_metropolis_in_a_thousand_dimensions_needs_little_more_than_its_samples(
 def test_the_error_of_log_z_by_rejection_is_binomial():
     """Nine proposals in ten are accepted, where a Poisson error would be three times too large."""
     rate, n = 0.9, 10_000
-    run = rejection_sample(np.zeros_like, stats.uniform(), -np.log(rate), n_proposals=n, rng=0)
+    box = stats.uniform()
+    run = rejection_sample(box.logpdf, box, -np.log(rate), n_proposals=n, rng=0)
     exact = np.sqrt((1 - rate) / (rate * n))
     relative_error = 1 / (2 * np.sqrt(n * rate * (1 - rate)))  # of the error bar itself
     assert run.estimate_log_z().std_err == pytest.approx(exact, rel=SIGMAS * relative_error)
@@ -195,3 +196,28 @@ def test_the_error_of_log_z_by_rejection_is_binomial():
 def test_a_check_forgives_rounding_and_no_more(truth, rounding, slip):
     assert matches(truth + rounding, truth)
     assert not matches(truth + slip, truth)
+
+
+@pytest.mark.parametrize("sampler", [weighted, rejected])
+@pytest.mark.parametrize("first", [0, 1, -2])
+def test_a_table_is_not_read_backwards_from_its_start(sampler, first):
+    shares = np.array([0.1, 0.2, 0.3, 0.4])
+    run = sampler(lambda k: np.log(shares[k - first]), stats.randint(first, first + 4), np.log(1.6))
+    assert run.estimate().caveat is None
+    assert run.estimate_log_z().caveat is None
+
+
+def test_entries_of_a_table_that_are_never_proposed_get_a_caveat():
+    run = weighted(lambda k: np.log([0.1, 0.2, 0.3, 0.4])[k], stats.randint(1, 4), None)
+    assert "near x = 0" in run.estimate().caveat
+
+
+@pytest.mark.parametrize("sampler", [weighted, rejected])
+def test_whole_numbers_that_overflow_are_refused(sampler):
+    target, rng = stats.binom(10, 0.6), np.random.default_rng(0)
+    run = sampler(target.logpmf, stats.randint(0, 11), np.log(3))
+    for g in (lambda k: k**30, lambda k: np.log1p(abs(10**k * 10**k))):
+        with pytest.raises(ValueError, match="overflow"):
+            run.estimate(g)
+    assert agrees(run.estimate(lambda k: k**30.0), target.expect(lambda k: k**30.0))
+    assert agrees(run.estimate(lambda k: k + (rng.random(len(k)) < 0.5)), 6.5)

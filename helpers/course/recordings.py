@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from helpers.course.figures.ranges import check_drawable
 from helpers.course.scenes import Scene, find_scene
 from helpers.internal.arguments import Array, as_count, as_finite, as_number
 from helpers.internal.calling import Function, LogDensity
@@ -89,8 +90,7 @@ def record_rejection(
     rng = np.random.default_rng(rng)
     target = _batch_density(log_target)
     q = Proposal(proposal, rng)
-    if q.point_shape or q.method == "logpmf":
-        raise ValueError("proposal must be continuous and draw single numbers, as stats.norm does.")
+    check_drawable(proposal, "proposal")
 
     x = q.draw(n)
     u = rng.random(n)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 
 BYTES_PER_NUMBER = 8
 MAX_RESULT_BYTES = 10**9

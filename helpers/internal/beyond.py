@@ -17,6 +17,7 @@ class Beyond:
     log_shares: Array  # the log of each one's volume
     log_p: Array  # the target there
     has_looked: bool = True
+    mirror: Array | None = None  # an image of the samples that has mass, and that they missed
 
     def mass(self, log_z: float = 0.0) -> Array:
         """The target's mass at each point, divided by Z."""

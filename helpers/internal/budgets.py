@@ -33,11 +33,11 @@ def _check_within(limit: int, count: int, name: str) -> None:
         )
 
 
-def batch_sizes(first: int, total: int) -> Iterator[int]:
-    """Sizes that add up to `total`. They start near `first` and double, so a small job is cheap."""
+def batch_sizes(expected: int, total: int) -> Iterator[int]:
+    """Sizes that add up to `total`. They grow from about `expected`, so a small job is cheap."""
     n_spent = 0
     while n_spent < total:
-        size = max(SMALLEST_BATCH, first, n_spent)
+        size = max(SMALLEST_BATCH, expected, n_spent)
         size = min(size, BATCH_SIZE, total - n_spent)
         yield size
         n_spent += size

@@ -9,6 +9,7 @@ import numpy as np
 
 from helpers.internal import probing
 from helpers.internal.arguments import Array, as_floats, check_result_size
+from helpers.internal.whole_numbers import are_whole, find_overflow
 
 Function = Callable[[Any], Any]
 ANY_ERROR = (Exception, SystemExit)
@@ -24,6 +25,7 @@ class UserFunction:
     advises: bool = True  # whether a message may suggest changing `vectorized`
     batch_size: int = 2**11  # a likelihood holds this many numbers for each row of its data
     probed: bool = False  # whether it has shown that each value comes from one point alone
+    checks_overflow: bool = True
     may_be_random: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
@@ -48,7 +50,7 @@ class UserFunction:
         """
         if len(points) == 0:
             return np.empty((0, *shape))
-        trusting = replace(self, advises=False, probed=True)
+        trusting = replace(self, advises=False, probed=True, checks_overflow=False)
         try:
             with warnings.catch_warnings(action="ignore"):
                 return trusting._in_batches(points)
@@ -70,6 +72,9 @@ class UserFunction:
                 self._probe(points[:size], values[:size])
             for start in range(size, len(points), size):
                 values[start : start + size] = self.batch(points[start : start + size])
+            gets_python_integers = not self.vectorized and points.ndim == 1  # they cannot overflow
+            if self.checks_overflow and are_whole(points) and not gets_python_integers:
+                self._refuse_overflow(points, values)
         return values
 
     def batch(self, points: Array) -> Array:
@@ -116,6 +121,15 @@ class UserFunction:
             )
         self.probed = bool((points != points[0]).any())  # equal points prove little
 
+    def _refuse_overflow(self, points: Array, values: Array) -> None:
+        point = find_overflow(replace(self, advises=False).batch, points, values)
+        if point is not None:
+            raise ValueError(
+                f"{self.name} gives one value at the whole number x = {point}, and another when "
+                "that is a float. NumPy's integers overflow in silence, and an integer array drops "
+                "fractions. Calculate with floats, as in k**30.0 or k.astype(float)."
+            )
+
     def _refusal(self, problem: str, points: Array) -> ValueError:
         return ValueError(
             f"{self.name} {problem}. Given points of shape {points.shape}, it must return a result "
@@ -152,7 +166,7 @@ class LogDensity(UserFunction):
     def __call__(self, points: Array) -> Array:
         return self._checked(points, self._in_batches(points))
 
-    def quickly(self, points: Array) -> Array:
+    def at_batch(self, points: Array) -> Array:
         """The same with less overhead, for a loop that has silenced NumPy's warnings."""
         return self._checked(points, self.batch(points))
 

@@ -44,9 +44,18 @@ class Peak:
 def strongest_correlation(terms: Array) -> Peak:
     """Winding the terms round a circle tests every lag at once, for the cost of a short series."""
     period = min(PERIOD, 2 * len(terms))
-    n_zeros = -len(terms) % period  # to complete the last lap
-    laps = np.pad(terms, (0, n_zeros)).reshape(-1, period)
-    power = np.abs(np.fft.rfft(laps.sum(axis=0))) ** 2
+    n_laps, n_left = divmod(len(terms), period)
+    circle = terms[: n_laps * period].reshape(n_laps, period).sum(axis=0)
+    circle[:n_left] += terms[n_laps * period :]
+    power = np.abs(np.fft.rfft(circle)) ** 2
     covariances = np.fft.irfft(power, period)
     turn = 1 + int(covariances[1:].argmax())
     return Peak(terms, period, turn, covariances[turn] / covariances[0])
+
+
+def batch_variance_ratio(terms: Array, n_batches: int) -> float:
+    """The variance of the means of successive batches, over what independent terms would give."""
+    size = len(terms) // n_batches
+    means = terms[: n_batches * size].reshape(n_batches, size).mean(axis=1)
+    variance_of_a_term = terms @ terms / len(terms)  # their mean is zero
+    return float(means.var(ddof=1) / (variance_of_a_term / size))

@@ -8,6 +8,7 @@ import numpy as np
 from helpers.diagnostics import tail_ess
 from helpers.internal.arguments import Array
 from helpers.internal.beyond import Beyond
+from helpers.internal.whole_numbers import are_whole
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class WeightFacts:
     heaviest_is_outermost: bool
     is_discrete: bool
     has_looked: bool  # beyond the samples
+    mirror: Array | None = None  # an image of the samples that has mass, and that they missed
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,20 @@ class ChainFacts:
 
     has_looked: bool  # beyond the samples
     mass_beyond: float
+    mirror: Array | None
+
+
+def describe_weights(
+    samples: Array, weights: Array, weight_ess: float, heaviest_is_outermost: bool, beyond: Beyond
+) -> WeightFacts:
+    return WeightFacts(
+        weights=weights,
+        weight_ess=weight_ess,
+        heaviest_is_outermost=heaviest_is_outermost,
+        is_discrete=are_whole(samples),
+        has_looked=beyond.has_looked,
+        mirror=beyond.mirror,
+    )
 
 
 def describe_chains(
@@ -66,6 +82,7 @@ def describe_chains(
         longest_stay=longest_stay,
         has_looked=beyond.has_looked,
         mass_beyond=float(beyond.mass().sum()),
+        mirror=beyond.mirror,
     )
 
 

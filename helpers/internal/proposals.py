@@ -92,6 +92,7 @@ class Proposal:
         # Trial draws, from generators of their own, show the shape before anything is allocated.
         trial = draw(distribution, 3, rng=0)
         self.point_shape = trial.shape[1:]
+        self.dtype = trial.dtype
         self.dimension = trial[0].size
         is_discrete = np.issubdtype(trial.dtype, np.integer) or not hasattr(distribution, "logpdf")
         self.method = "logpmf" if is_discrete else "logpdf"
@@ -101,6 +102,7 @@ class Proposal:
             vectorized=True,
             advises=False,
             batch_size=BATCH_SIZE,
+            checks_overflow=False,
         )
         if not is_discrete:
             self._refuse_if_repeating(trial)

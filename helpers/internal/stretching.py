@@ -13,6 +13,7 @@ import numpy as np
 
 from helpers.internal.arguments import Array
 from helpers.internal.calling import Function
+from helpers.internal.whole_numbers import are_whole
 
 MARGIN = 0.05  # of the range: the outermost draws stand in for what lies just past them
 MAX_DRAWS = 2**13  # how many draws are stretched
@@ -21,6 +22,7 @@ DRAWS_PER_POINT = 12  # the target is asked about one point for this many draws,
 MIN_POINTS, MAX_POINTS = 90, 1500  # within these limits
 REACHES = (1, 3, 15)  # all coordinates at once are stretched by 1 + reach / sqrt(d)
 SINGLE_FACTORS = (4, 16)  # and one at a time by these
+MAX_REFLECTED = 256  # at each edge
 SHELL = 1.15  # each stage reaches this much further than the last
 LARGEST_WHOLE = 9e18  # that NumPy's integers can hold
 
@@ -64,13 +66,13 @@ class Stretch:
         return self.region.as_points(self.rows)
 
 
-def stretch(draws: Array, is_rarer: Function | None = None) -> Stretch:
+def stretch(draws: Array, is_rarer: Function | None = None, max_draws: int = MAX_DRAWS) -> Stretch:
     """Stretch some of the draws in several ways, and keep what lands beyond all the draws.
 
     That means outside their region. But if all coordinates are stretched at once, and `is_rarer`
     is given, it means any point for which that function returns True.
     """
-    region, x = _survey(draws)
+    region, x = _survey(draws, max_draws)
     ways = list(_ways_to_stretch(*x.shape))
     n_points = np.clip(len(draws) // DRAWS_PER_POINT, MIN_POINTS, MAX_POINTS)
 
@@ -90,19 +92,56 @@ def stretch(draws: Array, is_rarer: Function | None = None) -> Stretch:
     return Stretch(region, np.vstack(draw_rows), np.vstack(rows), np.concatenate(log_shares))
 
 
+def with_margins(stretched: Stretch, draws: Array) -> Stretch:
+    """Add points in the region's margins, by reflecting the outermost draws in their edge."""
+    region = stretched.region
+    all_rows = draws.reshape(len(draws), -1)
+    draw_rows, rows, log_shares = [stretched.draw_rows], [stretched.rows], [stretched.log_shares]
+    for axis, column in enumerate(all_rows.T):
+        low_edge, high_edge = float(column.min()), float(column.max())
+        if region.is_whole:  # each stands for the unit cell around it
+            low_edge, high_edge = low_edge - 0.5, high_edge + 0.5
+        near_low = np.flatnonzero(column < 2 * low_edge - region.low[axis])
+        near_high = np.flatnonzero(column > 2 * high_edge - region.high[axis])
+        for edge, near in (low_edge, near_low), (high_edge, near_high):
+            x = all_rows[thinned(near, MAX_REFLECTED)]
+            y = x.astype(float)
+            y[:, axis] = 2 * edge - x[:, axis]
+            share = len(near) / len(x) / len(draws) if len(x) else 1.0
+            draw_rows.append(x)
+            rows.append(y)
+            log_shares.append(np.full(len(x), math.log(share)))
+    return Stretch(region, np.vstack(draw_rows), np.vstack(rows), np.concatenate(log_shares))
+
+
+def in_widest_gaps(draws: Array) -> Array:
+    """For each coordinate, a draw moved into the widest gap that the central draws leave."""
+    rows = draws.reshape(len(draws), -1)
+    n_outer = len(rows) // 20
+    moved = []
+    for axis, column in enumerate(rows.T):
+        central = column.argsort()[n_outer : len(rows) - n_outer]
+        gaps = np.diff(column[central])
+        widest = gaps.argmax()
+        row = rows[central[widest]].copy()
+        row[axis] = row[axis] + gaps[widest] / 2  # in an array of integers, this stays whole
+        moved.append(row)
+    return np.reshape(moved, (len(moved), *draws.shape[1:]))
+
+
 def thinned(items: Any, at_most: float) -> Any:
     """Evenly spaced items."""
     return items[:: max(1, math.ceil(len(items) / at_most))]
 
 
-def _survey(draws: Array) -> tuple[Region, Array]:
+def _survey(draws: Array, max_draws: int) -> tuple[Region, Array]:
     """The region of all the draws, and the rows of those that will be stretched."""
     all_rows = draws.reshape(len(draws), -1)
-    x = thinned(all_rows, at_most=min(MAX_DRAWS, MAX_NUMBERS / all_rows.shape[1]))
+    x = thinned(all_rows, at_most=min(max_draws, MAX_NUMBERS / all_rows.shape[1]))
     low = np.array([column.min() for column in all_rows.T])  # quicker than min(axis=0)
     high = np.array([column.max() for column in all_rows.T])
     margin = MARGIN * (high - low)
-    is_whole = np.issubdtype(draws.dtype, np.integer)
+    is_whole = are_whole(draws)
     if is_whole:  # each stands for the unit cell around it
         x = x + np.random.default_rng(0).uniform(-0.5, 0.5, x.shape)
         margin = np.maximum(margin, 0.5)

@@ -1,5 +1,6 @@
 """Measures how often error bars cover the truth: ours, and the usual recipes on the same draws."""
 
+import sys
 import zlib
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
@@ -10,10 +11,10 @@ from arviz_stats.base import array_stats as arviz
 
 from helpers.importance import ImportanceResult
 from helpers.mcmc import MetropolisResult
-from tests.benchmarks import fresh_runs, more_runs, runs
+from tests.benchmarks import fresh_runs, later_runs, more_runs, runs
 
 TUNED = {kind: group + more_runs.RUNS.get(kind, []) for kind, group in runs.RUNS.items()}
-RUNS = fresh_runs.RUNS | TUNED
+RUNS = later_runs.RUNS | fresh_runs.RUNS | TUNED
 RECIPES = ("Ours", "Naive", "ArviZ", "emcee")
 
 
@@ -49,7 +50,13 @@ def measure(run, repeats, *, with_peers=False):
     rng = np.random.default_rng(zlib.crc32(run.name.encode()))
     outcomes = {}
     for _ in range(repeats):
-        result = run.sample(rng)
+        try:
+            result = run.sample(rng)
+        except ValueError as error:  # a refusal counts as a warning
+            if "The envelope is below the target" not in str(error):
+                raise
+            outcomes.setdefault("Ours", []).append((False, True, False))
+            continue
         estimate = run.estimate(result)
         bars = {"Ours": (estimate.std_err, estimate.caveat is not None)}
         if with_peers:
@@ -73,9 +80,11 @@ def table_row(kind, index):
 
 
 def main():
+    """Name some tables, such as "Later risky", to print only those."""
     print("Per cent of repeats: ±2 standard errors covers / warns / misses with no warning.")
     with ProcessPoolExecutor() as pool:
-        for kind, group in RUNS.items():
+        for kind in sys.argv[1:] or RUNS:
+            group = RUNS[kind]
             print(f"\n| {kind} run | Repeats | Ours | Naive (covers) | ArviZ | emcee |")
             print("|---|--:|--:|--:|--:|--:|")
             total = np.zeros(3)

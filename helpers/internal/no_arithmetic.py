@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 
-class NotANumber:
+class NoArithmetic:
     """Refuses arithmetic and unpacking with a message that says what to do, and serves as text."""
 
     ndim = 0  # tells pandas to keep one whole in a cell
@@ -47,7 +47,7 @@ class NotANumber:
 
 
 @dataclass(frozen=True, repr=False)
-class Label(NotANumber):
+class Label(NoArithmetic):
     """The text of an estimate."""
 
     text: str
