@@ -33,9 +33,9 @@ def run_command(name: str, action: Callable[..., int | None], **options: Any) ->
 def _start(folder: Path, edition: str, no_launch: bool) -> None:
     from mc_tutorial.start import copy_notebooks, launch
 
-    copied = copy_notebooks(folder, edition)
+    first = copy_notebooks(folder, edition)
     if not no_launch:
-        launch(folder, first=copied[0] if copied else None)
+        launch(folder, first)
 
 
 def _handouts(notebooks: list[Path], edition: str | None, **options: Any) -> None:

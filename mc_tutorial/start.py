@@ -2,37 +2,48 @@
 
 import os
 from pathlib import Path
+from urllib.parse import quote
 
 from mc_tutorial.editions.make import edition_name, make_edition
 from mc_tutorial.handouts.proofreading import proofread
 from mc_tutorial.materials import announce_data, data_files
 from mc_tutorial.notebooks import course_notebooks, notebook_bytes, read_notebook
+from mc_tutorial.writing import add_files, is_as_written
 
 
-def copy_notebooks(folder: Path, edition: str) -> list[Path]:
-    """Copy in what is missing, and return the new notebooks. Nothing is ever overwritten."""
+def copy_notebooks(folder: Path, edition: str) -> Path | None:
+    """Copy in what is missing, and return the notebook to open. No one's work is overwritten."""
     announce_data()
-    copied = []
+    missing = {}
     for source in course_notebooks():
         notebook = read_notebook(source)
         proofread(notebook, source, [edition], short=False)
-        content = notebook_bytes(make_edition(notebook, edition))
-        if _copy(content, destination := folder / edition_name(source, edition)):
-            copied.append(destination)
-    for name, source in data_files().items():
-        _copy(source.read_bytes(), folder / name)
-    return copied
+        name = edition_name(source, edition)
+        # Even an untouched copy stays, since it may be open in JupyterLab with unsaved work.
+        if os.path.lexists(folder / name):
+            print(f"kept    {folder / name} (already there)")
+        else:
+            missing[name] = notebook_bytes(make_edition(notebook, edition))
+    data = {name: source.read_bytes() for name, source in data_files().items()}
+
+    own_first = _last_saved_notebook(folder)
+    written = add_files(folder, missing | data, owner="start")
+    for name in written:
+        print(f"copied  {folder / name}")
+    for name in data.keys() - written:
+        print(f"kept    {folder / name} (already there)")
+    if own_first:
+        return own_first
+    return folder / next(iter(missing)) if missing else None
 
 
-def _copy(content: bytes, destination: Path) -> bool:
-    if os.path.lexists(destination):
-        print(f"kept    {destination} (already there)")
-        return False
-    destination.parent.mkdir(parents=True, exist_ok=True)
-    with destination.open("xb") as file:
-        file.write(content)
-    print(f"copied  {destination}")
-    return True
+def _last_saved_notebook(folder: Path) -> Path | None:
+    """Where a student left off."""
+    notebooks = sorted(folder.glob("[!.]*.ipynb"))
+    worked_on = [path for path in notebooks if path.is_file() and not is_as_written(path, "start")]
+    if not worked_on:
+        return None
+    return max(worked_on, key=lambda path: path.stat().st_mtime)
 
 
 def launch(folder: Path, first: Path | None) -> None:
@@ -40,7 +51,7 @@ def launch(folder: Path, first: Path | None) -> None:
 
     arguments = [f"--ServerApp.root_dir={folder.resolve()}"]
     if first:
-        arguments.append(f"--LabApp.default_url=/lab/tree/{first.name}")
+        arguments.append(f"--LabApp.default_url=/lab/tree/{quote(first.name)}")
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as is usual in a container
         arguments.append("--allow-root")
     LabApp.launch_instance(arguments)

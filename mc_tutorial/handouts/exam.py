@@ -13,10 +13,10 @@ from helpers.course.practising import Practice
 from helpers.course.questions import kinds
 from helpers.course.reports import captured
 from mc_tutorial.editions.make import EDITIONS
-from mc_tutorial.handouts.build import put_in_place
 from mc_tutorial.handouts.layout import Block, Handout, lay_out
 from mc_tutorial.handouts.typeset import Typesetter
 from mc_tutorial.notebooks import PublishError
+from mc_tutorial.writing import write_folders
 
 PER_NOTEBOOK, MINUTES_PER_MARK = 2, 2
 RUBRIC = """# Mock exam {seed}
@@ -30,13 +30,13 @@ def write_exam(seed: int, out: Path, course: str) -> None:
     if seed < 0:
         raise PublishError(f"--seed must be a whole number, 0 or more, not {seed}.")
     paper = exam_notebook(seed)
-    files: dict[Path, bytes] = {}
+    folders = {}
     for edition in EDITIONS:
         with tempfile.TemporaryDirectory() as folder:
             handout = _unbroken(lay_out(paper, Path("exam"), edition, False, Path(folder)))
             page, pdf = Typesetter(Path(folder), edition, course).html_and_pdf(handout)
-        files |= {out / edition / "exam.html": page, out / edition / "exam.pdf": pdf}
-    put_in_place(files, out)
+        folders[out / edition] = {"exam.html": page, "exam.pdf": pdf}
+    write_folders(folders, owner="exam")
     print(f"Wrote {out / 'questions' / 'exam.pdf'} and {out / 'answers' / 'exam.pdf'}, with HTML.")
 
 

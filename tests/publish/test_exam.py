@@ -45,3 +45,13 @@ def test_every_kind_can_be_typeset(tmp_path, capsys):
     page, _ = Typesetter(tmp_path, "answers", "").html_and_pdf(handout)
     assert not capsys.readouterr().err
     assert "$" not in BeautifulSoup(page, "html.parser").main.get_text()
+
+
+def test_a_lecturers_own_paper_is_kept(tmp_path, capsys):
+    own = tmp_path / "answers" / "exam.pdf"
+    own.parent.mkdir()
+    own.write_bytes(b"mine")
+    assert main(["exam", "--seed", "1", "--out", str(tmp_path)]) == 1
+    assert str(own) in capsys.readouterr().err
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == [own]
+    assert own.read_bytes() == b"mine"

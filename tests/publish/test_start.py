@@ -2,6 +2,7 @@ import nbformat
 
 from mc_tutorial.cli import main
 from mc_tutorial.notebooks import course_notebooks
+from mc_tutorial.start import copy_notebooks
 
 
 def test_answers_arrive_beside_a_students_work_and_nothing_is_overwritten(tmp_path, capsys):
@@ -15,7 +16,7 @@ def test_answers_arrive_beside_a_students_work_and_nothing_is_overwritten(tmp_pa
     assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == ["kept"] * 5
     assert main(["start", str(folder), "--no-launch"]) == 0
     assert mine.read_text("utf-8") == "my work"
-    assert len(list(folder.iterdir())) == 10
+    assert len(list(folder.glob("[!.]*"))) == 10
     for source in course_notebooks():
         copy = nbformat.read(folder / source.name, 4)
         nbformat.validate(copy)
@@ -28,3 +29,10 @@ def test_a_file_in_place_of_the_folder(tmp_path, capsys):
     assert main(["start", str(tmp_path / "work"), "--no-launch"]) == 1
     assert "work" in capsys.readouterr().err
     assert (tmp_path / "work").read_text("utf-8") == "mine"
+
+
+def test_a_students_own_notebook_opens_in_front_of_a_blank_copy(tmp_path):
+    assert copy_notebooks(tmp_path, "questions").name == "01_model_comparison_questions.ipynb"
+    mine = tmp_path / "03_rejection_sampling_questions.ipynb"
+    mine.write_text("my work", "utf-8")
+    assert copy_notebooks(tmp_path, "answers") == mine
