@@ -1,119 +1,155 @@
-"""Tells from its path whose a notebook is."""
+"""Tells from its path whose a file is."""
 
 import os
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import chain
+from typing import NamedTuple
 
-from mc_tutorial.notebooks import course_notebooks
-from mc_tutorial.report.files import WANTED, Parts
+from mc_tutorial.notebooks import PublishError, course_notebooks
+from mc_tutorial.report.files import HIDDEN, WANTED, Parts, is_work
 
-MAX_COPIES = 2  # more of one task than this suggests a group that was taken for one student
-FOLDER, FILE, NAMELESS = "each student's folder or zip", "the file's name", "the folder above"
+# The rules that name a student, apart from the course sites'.
+PATTERN = "--student"
+FOLDER = "each student's folder or zip"
+FILE = "the file's name"
+NAMELESS = "the folder above"
+
+# In a site's form, the groups together are the student's name.
+Forms = dict[str, str]
 # A site's folder is a student's own, however deep it lies.
 SITE_FOLDERS = {
     "Moodle": r"(.+?)_(\d+)_assignsubmission_",
     "Brightspace": r"(?=\S+ - (.+?) - )(\d+)-\d+ - ",
     "nbgrader": r"([^+]+)\+[^+]+\+\d{4}",
 }
-SITE_FILES = {
-    "Blackboard": r"(?:TITLE|.+_)(.+?)_attempt_\d{4}-",
-    "anonymous Canvas": r"(?:LATE_)?(anon_[^\W_]{5})(?:_LATE|_late)?_\d+_",
-    "Canvas": r"([^_A-Z]+)(?:_LATE|_late)?_(\d{3,})_\d{3,}_",
-}
-STAMPED = re.compile(r"_attempt_\d{4}(-\d\d){5}")  # only Blackboard writes this, so it is sure
-# These also fit a student's own "STAT_401_2026_week2", so they can only cast doubt.
-LOOKALIKES = {
-    "Canvas": r"(?i)(?:^|/)([^_/]+(?:_late)?_\d{3,}(?=_\d{3,}_)|anon_[^\W_]{5}(?=_))",
-    "Blackboard": r"_([^_/]+)_attempt_\d{4}-",
-}
+BLACKBOARD_STAMP = re.compile(r"_attempt_\d{4}(-\d\d){5}")  # nothing else writes this
+ANONYMOUS_CANVAS = r"(?:LATE_)?(anon_[^\W_]{5})(?:_LATE|_late)?_\d+_"
+# A student's or a group's name in lower case, their id, and a number for the upload.
+CANVAS = r"([^A-Z/]+?)(?:_LATE|_late)?_(\d+)_\d{3,}_"
+# A short number for the upload could as well be a date or a week.
+SHORT_CANVAS = r"([^A-Z/]+?)(?:_LATE|_late)?_(\d+)_[1-9]\d*_"
 
-Owner = tuple[str, str]  # a name, which is empty if the path gives none, and the rule that gave it
+
+class Owner(NamedTuple):
+    name: str  # empty if the path gives none
+    rule: str
+
+
+NOBODY = Owner("", FILE)
+
+
+def name_pattern(text: str | None) -> re.Pattern[str] | None:
+    """The lecturer's own rule, if they gave one."""
+    if text is None:
+        return None
+    try:
+        pattern = re.compile(text)
+    except re.error as error:
+        raise PublishError(f"--student '{text}' is not a regular expression: {error}.") from error
+    if not pattern.groups:
+        raise PublishError(f"--student '{text}' needs a group for the name, as in '^([^_]+)_'.")
+    return pattern
 
 
 def owners(files: Sequence[Parts], pattern: re.Pattern[str] | None = None) -> list[Owner]:
     """The student for each file of one class."""
     files = [tuple(unicodedata.normalize("NFC", part) for part in parts) for parts in files]
     if pattern:
-        matches = (pattern.search("/".join(parts[1:] or parts)) for parts in files)
-        return [((match and match[1]) or "", "--student") for match in matches]
-    notebooks = [parts for parts in files if WANTED.search(parts[-1])]
-    wrapping = len(os.path.commonprefix([parts[:-1] for parts in notebooks]))
+        return [_by_pattern(parts, pattern) for parts in files]
 
-    def site_named(parts: Parts) -> list[str]:
-        """A file's name is read only where the student has no folder, or where it is sure."""
-        return [*filter(STAMPED.search, parts), *filter(WANTED.search, parts[: wrapping + 1])]
+    work = [parts for parts in files if is_work(parts)]
+    wrapping = tuple(os.path.commonprefix([parts[:-1] for parts in work]))
+    depth = len(wrapping)  # of the part of a path that is the student's own
+    site_files = _site_file_forms([name for parts in work for name in _site_names(parts, depth)])
 
-    titles = re.findall(r"(.+_).+_attempt_", "\n".join(chain(*map(site_named, notebooks))))
-    title = re.escape(os.path.commonprefix(titles).rpartition("_")[0] + "_")
-    site_files = {site: form.replace("TITLE", title) for site, form in SITE_FILES.items()}
+    def by_site(parts: Parts) -> Owner | None:
+        return _by_form(SITE_FOLDERS, parts) or _by_form(site_files, _site_names(parts, depth))
 
-    def owner(parts: Parts) -> Owner:
-        own = parts[: wrapping + 1]
-        site = _site(SITE_FOLDERS, parts) or _site(site_files, site_named(parts))
-        if site or not WANTED.search(parts[-1]):
-            return site or ("", FILE)
-        if name := _chosen_part(own[-1]):
-            return name, FILE if own == parts else FOLDER
-        return WANTED.sub("", parts[wrapping - 1]), NAMELESS
+    work_owners = {parts: by_site(parts) or _by_place(parts, depth) for parts in work}
+    folders_are_students = any(owner.rule == FOLDER for owner in work_owners.values())
 
-    return list(map(owner, files))
+    def owner_of_other(parts: Parts) -> Owner:
+        """Someone who handed in only a PDF is a student too, if their folder lies with the rest."""
+        is_in_a_folder = len(parts) > depth + 1 and parts[:depth] == wrapping
+        if folders_are_students and is_in_a_folder and not HIDDEN.match(parts[depth]):
+            return _by_place(parts, depth)
+        return NOBODY
+
+    return [work_owners.get(parts) or by_site(parts) or owner_of_other(parts) for parts in files]
 
 
-def doubts(copies: dict[tuple[Owner, str], list[str]], rules: list[str]) -> Iterator[str]:
-    """Signs that students were merged or split. `copies` lists the files that hold each task."""
-    names = {name for (name, _), _ in copies}
-    worst_last = sorted(copies.items(), key=lambda item: (len(item[1]), _differ(item[1])))
-    for (name, rule), paths in {owner: paths for (owner, _), paths in worst_last}.items():
-        if len(paths) > (1 if rule == NAMELESS or len(names) == 1 else MAX_COPIES):
-            yield f"{name!r} counts as one student, but has {len(paths)} copies of a notebook"
-        elif rule == FOLDER and _differ(paths):
-            yield f"{paths[0]!r} and {paths[1]!r} hold the same task, and count as one student"
-    for name in sorted(names):
-        for stem in sorted(names & {name[: gap.start()] for gap in re.finditer("[ _(-]", name)}):
-            yield f"{stem!r} and {name!r} count as two students"
-    if len(names) > 1 and 2 * max(Counter(task for _, task in copies).values()) <= len(names):
-        yield f"there are {len(names):,} students, but no task is shared by more than half of them"
-    if len(rules) > 1 and not {FOLDER, FILE}.issuperset(rules):
-        yield "more than one rule named the students, so someone may count twice"
-
-
-def other_readings(named: dict[str, str]) -> Iterator[str]:
-    """Signs that a site's names would sort the files differently. `named` gives paths' students."""
-    for site, form in LOOKALIKES.items():
-        found = ((name, re.search(form, path)) for path, name in named.items())
-        pairs = {(name, re.sub("(?i)_late_", "_", match[1])) for name, match in found if match}
-        ours, theirs = {name for name, _ in pairs}, {name for _, name in pairs}
-        if len(theirs) > 1 and len(pairs) > min(len(ours), len(theirs)):
-            yield (
-                f"files with names like {site}'s count as {len(ours):,} students, such as "
-                f"{min(ours)!r}, but those names give {len(theirs):,}, such as {min(theirs)!r}"
-            )
-
-
-def _differ(paths: list[str]) -> bool:
-    """Whether someone named them differently, so that they are not merely copies."""
-    return len(paths) > 1 and len(set(map(_chosen_part, paths))) > 1
-
-
-def _chosen_part(path: str) -> str:
+def chosen_part(path: str) -> str:
     """The path, less the course notebook's name and what programs add to a copy of it."""
     return _course_names().sub("", WANTED.sub("", path)).strip(" _-")
 
 
+def _by_pattern(parts: Parts, pattern: re.Pattern[str]) -> Owner:
+    below_given = "/".join(parts[1:] or parts)
+    match = pattern.search(below_given)
+    name = match[1] if match else None
+    return Owner(name or "", PATTERN)
+
+
+def _by_place(parts: Parts, depth: int) -> Owner:
+    name = chosen_part(parts[depth])
+    if not name:
+        return Owner(WANTED.sub("", parts[depth - 1]), NAMELESS)
+    is_the_file_itself = depth == len(parts) - 1
+    return Owner(name, FILE if is_the_file_itself else FOLDER)
+
+
+def _by_form(forms: Forms, names: Sequence[str]) -> Owner | None:
+    # The first is tried last: the path given is likelier to be a class than a student.
+    for name in (*names[1:], *names[:1]):
+        for site, form in forms.items():
+            if match := re.match(form, name):
+                return Owner("_".join(match.groups()), site)
+    return None
+
+
+def _site_names(parts: Parts, depth: int) -> list[str]:
+    """A file's name is read only where the student has no folder, or where it is sure."""
+    stamped = [name for name in parts if BLACKBOARD_STAMP.search(name)]
+    outermost = [name for name in parts[: depth + 1] if WANTED.search(name)]
+    return stamped + outermost
+
+
+def _site_file_forms(names: list[str]) -> Forms:
+    """How the sites name files. Some of that can be told only from the whole class's names."""
+    forms = {"Blackboard": _blackboard_form(names), "anonymous Canvas": ANONYMOUS_CANVAS}
+    canvas = CANVAS
+    if _all_fit(SHORT_CANVAS, names) and not _all_fit(CANVAS, names):
+        canvas = SHORT_CANVAS
+    if not _is_one_heading(canvas, names):
+        forms["Canvas"] = canvas
+    return forms
+
+
+def _all_fit(form: str, names: list[str]) -> bool:
+    return all(re.match(form, name) for name in names)
+
+
+def _blackboard_form(names: list[str]) -> str:
+    """A user's name may hold "_", so the assignment's title is what the files have in common."""
+    titles_and_users = re.findall(r"(.+_).+_attempt_", "\n".join(names))
+    title = os.path.commonprefix(titles_and_users).rpartition("_")[0]
+    return rf"(?:{re.escape(title)}_|.+_)(.+?)_attempt_\d{{4}}-"
+
+
+def _is_one_heading(form: str, names: list[str]) -> bool:
+    """Whether the form finds just one student, whose files share a number: "hw_1_2026_ann"."""
+    matches = [match for name in names if (match := re.match(form, name))]
+    students = {match.groups() for match in matches}
+    starts = {match[0] for match in matches}
+    files = {(match[0], chosen_part(match.string[match.end() :])) for match in matches}
+    return len(students) == 1 and len(files) > len(starts)
+
+
 @cache
 def _course_names() -> re.Pattern[str]:
-    stems = "|".join(re.escape(path.stem) for path in course_notebooks())
+    lessons = [re.escape(path.stem) for path in course_notebooks()]
+    sheet = "(?<![a-z])sheet(?![a-z])"  # the one-week notebook, but not a student called Sheetal
     added = r"_questions|-checkpoint|-\d+|-Copy\d+|[ _]?\(\d+\)"
-    return re.compile(rf"(Copy[ _]of[ _])*({stems})({added})*", re.IGNORECASE)
-
-
-def _site(sites: dict[str, str], parts: Sequence[str]) -> Owner | None:
-    for part in (*parts[1:], *parts[:1]):  # the path given is likelier to be a class than a student
-        for site, form in sites.items():
-            if match := re.match(form, part):
-                return "_".join(match.groups()), site
-    return None
+    return re.compile(rf"(Copy[ _]of[ _])*({'|'.join([*lessons, sheet])})({added})*", re.IGNORECASE)

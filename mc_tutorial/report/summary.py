@@ -4,76 +4,90 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from helpers.course import checks
-from helpers.course.checks.verdicts import CORRECT, PARTLY, UNCHECKED, WRONG
 from mc_tutorial.pages import PAGES
-from mc_tutorial.report.results import CRASH, STATUSES, Result, Student, all_tasks
+from mc_tutorial.report.results import CRASH, STATUSES, STUCK, TRIED, Result, Student
+from mc_tutorial.report.tasks import SHARED, Part, Task
 
-START = "<!doctype html><!-- mc-tutorial report -->"
-SHARED = 2  # words that fewer students have may be someone's own, and identify them
+MAX_VERSIONS = 3  # of a number, within one mistake
 NUMBER = re.compile(r"((?<![\w.])-?(?:\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|nan\b|inf\b))")
+CODE = re.compile("`([^`]+)`")
 
 
-class Task(NamedTuple):
-    name: str
+class Mistake(NamedTuple):
+    n_students: int
+    reply: str
+
+
+class Tally(NamedTuple):
+    """How the class did on one task."""
+
+    label: str
     title: str
     counts: Counter[str]
-    mistakes: list[tuple[int, str]]  # the commonest first
+    mistakes: list[Mistake]  # the commonest first
     n_crashed: int
 
     @property
     def stuck(self) -> int:
-        return self.counts[WRONG] + self.counts[UNCHECKED]
+        return sum(self.counts[status] for status in STUCK)
 
     @property
     def tried(self) -> int:
-        return self.stuck + self.counts[PARTLY] + self.counts[CORRECT]
+        return sum(self.counts[status] for status in TRIED)
 
 
-def render(students: list[Student]) -> str:
-    tasks = _summarise(students)
-    return START + PAGES.get_template("report/page.html").render(
+def render(students: list[Student], parts: list[Part]) -> str:
+    sections = []
+    all_tallies = []
+    for part in parts:
+        tallies = [_tally(task, students) for task in part.tasks if task.is_public]
+        if tallies:
+            sections.append((part, tallies))
+            all_tallies += tallies
+    troubled = [tally for tally in all_tallies if tally.stuck]
+    return PAGES.get_template("report/page.html").render(
         students=students,
-        tasks=tasks,
-        hardest=sorted((task for task in tasks if task.stuck), key=lambda task: -task.stuck),
+        sections=sections,
+        tasks=all_tallies,
+        hardest=sorted(troubled, key=lambda tally: -tally.stuck),
         statuses=STATUSES[::-1],
-        with_code=re.compile("`([^`]+)`").split,
+        n_unreadable=sum(len(student.unreadable) for student in students),
+        n_other_files=sum(len(student.other_files) for student in students),
+        with_code=CODE.split,
     )
 
 
-def _summarise(students: list[Student]) -> list[Task]:
-    tasks = []
-    for name in all_tasks(students):
-        results = [student.results.get(name, Result()) for student in students]
-        is_shared = sum(name in student.results for student in students) >= SHARED
-        is_numbered = re.fullmatch(r"\w+ \d\d?(\.\d\d?|[a-z])?", name)
-        if is_shared or is_numbered or name.split()[1] in checks.tasks():
-            titles = Counter(result.title for result in results if result.title)
-            title = next((text for text, n in titles.most_common(1) if n >= SHARED), "")
-            counts = Counter(result.status for result in results)
-            n_crashed = sum(any(map(CRASH.search, result.mistakes)) for result in results)
-            tasks.append(Task(name, title, counts, _common_mistakes(results), n_crashed))
-    return tasks
+def _tally(task: Task, students: list[Student]) -> Tally:
+    results = [student.result(task.label) for student in students]
+    counts = Counter(result.status for result in results)
+    crashed = [result for result in results if any(map(CRASH.search, result.mistakes))]
+    return Tally(task.label, task.title, counts, _common_mistakes(results), len(crashed))
 
 
-def _common_mistakes(results: list[Result]) -> list[tuple[int, str]]:
+def _common_mistakes(results: list[Result]) -> list[Mistake]:
     """Replies that differ only in their numbers are one mistake."""
-    groups = defaultdict(list)
+    by_wording = defaultdict(list)
     for result in results:
-        replies = (NUMBER.split(reply) for reply in result.mistakes if not CRASH.search(reply))
-        own = {tuple(pieces[::2]): pieces for pieces in replies}
-        for words, pieces in own.items():
-            groups[words].append(pieces)
-    common = [
-        (len(group), "".join(map(_shared, zip(*group, strict=True))))
-        for group in groups.values()
-        if len(group) >= SHARED
-    ]
-    return sorted(common, key=lambda mistake: (-mistake[0], mistake[1]))
+        own = {}  # so that a student counts once for each wording
+        for reply in result.mistakes:
+            if not CRASH.search(reply):
+                pieces = NUMBER.split(reply)  # words and numbers in turn
+                own[tuple(pieces[::2])] = pieces
+        for wording, pieces in own.items():
+            by_wording[wording].append(pieces)
+
+    mistakes = []
+    for replies in by_wording.values():
+        if len(replies) >= SHARED:
+            merged = [_in_common(versions) for versions in zip(*replies, strict=True)]
+            mistakes.append(Mistake(len(replies), "".join(merged)))
+    return sorted(mistakes, key=lambda mistake: (-mistake.n_students, mistake.reply))
 
 
-def _shared(versions: tuple[str, ...]) -> str:
+def _in_common(versions: tuple[str, ...]) -> str:
     """The commonest few, and dots for the rest."""
     counts = Counter(versions)
-    kept = [text for text, n in counts.most_common(3) if n >= SHARED]
-    return " or ".join(kept + ["…"] * (len(kept) < len(counts)))
+    shown = [text for text, count in counts.most_common(MAX_VERSIONS) if count >= SHARED]
+    if len(shown) < len(counts):
+        shown.append("…")
+    return " or ".join(shown)

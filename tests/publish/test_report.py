@@ -1,14 +1,17 @@
 import csv
 import io
 import json
+import random
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import nbformat
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
-from helpers.course.checks import PROBLEMS, check
-from mc_tutorial.notebooks import PublishError
+from helpers.course.checks import PROBLEMS, check, tasks
+from mc_tutorial.notebooks import PublishError, course_notebooks
+from mc_tutorial.outline import course_outline, outline_of
 from mc_tutorial.report import files, write_report
 from mc_tutorial.report.results import read_results
 from mc_tutorial.report.students import owners
@@ -76,6 +79,16 @@ def report(request, tmp_path):
         (["anon_a8Xk2_5678_a.ipynb", "anon_a8Xk2_5679_b.ipynb"], ["anon_a8Xk2"] * 2),
         ([f"ann+ps1+2026-01-0{day} 10:00:00 UTC/a.ipynb" for day in (1, 2)], ["ann"] * 2),
         ([f"ann_Copy_of_{FIRST}.ipynb", f"ann_{FIRST}-checkpoint.ipynb"], ["ann"] * 2),
+        (["team_a_1234_55501_x.ipynb", "team_a_LATE_1234_55502_y.ipynb"], ["team_a_1234"] * 2),
+        (["leeann_12_501_x.ipynb", "leeann_12_502_y.ipynb", "b.ipynb"], [*["leeann_12"] * 2, "b"]),
+        (["al_7_41_x.ipynb", "al_7_42_y.ipynb", "al_8_43_x.ipynb"], ["al_7", "al_7", "al_8"]),
+        (["hw_1_2026_al.ipynb", "hw_1_2026_bo.ipynb"], ["hw_1_2026_al", "hw_1_2026_bo"]),
+        (
+            ["al_sheet_questions.ipynb", f"al_{FIRST}.ipynb", "Sheetal.ipynb"],
+            ["al"] * 2 + ["Sheetal"],
+        ),
+        (["ann/a.ipynb", "bo/a.ipynb", "cy/work.pdf", ".git/config"], ["ann", "bo", "cy", ""]),
+        ([f"{FIRST}.ipynb", "helpers/plots.py"], ["class", ""]),
         (["index.html", "all/ann/a.ipynb", "all/bo/a.ipynb"], ["", "ann", "bo"]),
     ],
 )
@@ -212,11 +225,13 @@ def test_warns_of_a_group_taken_for_a_student(report, capsys):
 def test_replaces_only_its_own_report(report, tmp_path):
     report({"ann.ipynb": notebook(BLANK)})
     assert report({"ann.ipynb": notebook(RIGHT)})[1][0]["result"] == "correct"
-    with pytest.raises(PublishError, match="overwritten"):
-        write_report([tmp_path / "class", tmp_path / "report.csv"], tmp_path)
-    (tmp_path / "report.html").write_text("an essay", "utf-8")
-    with pytest.raises(PublishError, match="overwritten"):
-        report({"ann.ipynb": notebook(RIGHT)})
+    page = (tmp_path / "report.html").read_bytes()
+    annotated = (tmp_path / "report.csv").read_bytes().replace(b"\r\n", b",seen\r\n")
+    (tmp_path / "report.csv").write_bytes(annotated)
+    with pytest.raises(PublishError, match=r"report\.csv"):
+        report({"ann.ipynb": notebook(BLANK)})
+    assert (tmp_path / "report.csv").read_bytes() == annotated
+    assert (tmp_path / "report.html").read_bytes() == page
 
 
 @pytest.mark.parametrize(("name", "why"), [("a.pdf", "no notebooks"), ("a.ipynb", "no check")])
@@ -388,7 +403,7 @@ def test_a_bad_pattern_is_refused(report, pattern, why):
 
 
 @pytest.mark.parametrize(
-    ("tasks", "sign"),
+    ("ids", "sign"),
     [
         ({FIRST: "1a", f"{FIRST} (1)": "1a"}, "has 2 copies"),
         ({"work": "1a", "work (1)": "1a"}, "count as two"),
@@ -396,8 +411,8 @@ def test_a_bad_pattern_is_refused(report, pattern, why):
         ({"leeann_123_456_a": "1a", "ann": "1a"}, "more than one rule"),
     ],
 )
-def test_warns_when_the_students_look_wrong(report, capsys, tasks, sign):
-    report({f"{name}.ipynb": notebook(f"Exercise {n}: correct.") for name, n in tasks.items()})
+def test_warns_when_the_students_look_wrong(report, capsys, ids, sign):
+    report({f"{name}.ipynb": notebook(f"Exercise {n}: correct.") for name, n in ids.items()})
     assert sign in capsys.readouterr().err
 
 
@@ -418,8 +433,8 @@ def test_warns_when_a_folder_may_be_a_pairs(report, capsys, pair, warns):
 
 
 def test_a_students_different_notebooks_give_no_warning(report, capsys):
-    tasks = {"week1": "Exercise 1a: correct.", "week2": RIGHT}
-    report({f"{s}/{name}.ipynb": notebook(said) for s in "ab" for name, said in tasks.items()})
+    weeks = {"week1": "Exercise 1a: correct.", "week2": RIGHT}
+    report({f"{s}/{name}.ipynb": notebook(said) for s in "ab" for name, said in weeks.items()})
     assert "Warning" not in capsys.readouterr().err
 
 
@@ -428,3 +443,156 @@ def test_a_spare_copy_does_not_hide_a_pair(report, capsys):
     pair = dict.fromkeys(["one/-ann", "one/-bo"], "Exercise 1a: correct.")  # these are read first
     report({f"{name}.ipynb": notebook(said) for name, said in (spare | pair).items()})
     assert "count as one student" in capsys.readouterr().err
+
+
+def lesson(path, *sources):
+    cells = [
+        nbformat.v4.new_code_cell(text) if "check(" in text else nbformat.v4.new_markdown_cell(text)
+        for text in sources
+    ]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+    return path
+
+
+@pytest.fixture
+def small_course(tmp_path, monkeypatch):
+    first = lesson(
+        tmp_path / "01_means.ipynb",
+        "# Means\n## Averages (20 minutes)\n### Problem 1.8: dice\n```\n# a comment\n```",
+        'check("1.8", ...)\n# check("gone", ...)\nq.check("wider")',
+        "### Quick check",
+        "#### Worked answer",
+        "check(\n    '1.1-proof', ...)",
+        "## Going further: tails\n### Your turn: a long tail",
+        'check("1A", f)\ncheck("1.8", 3)',
+        "## Back again\n### Explore: the width (optional, 10 minutes)",
+        'check("explore 1", ...)',
+    )
+    second = lesson(tmp_path / "02_walks.ipynb", "# Walks\n## Exercise 2a", 'check("2a", f)')
+    outline = outline_of([first, second])
+    monkeypatch.setattr("mc_tutorial.report.course_outline", lambda: outline)
+    return outline
+
+
+def test_the_outline_follows_the_headings(small_course):
+    assert [each.title for each in small_course] == ["Means", "Walks"]
+    assert [(t.id, t.title, t.is_further) for each in small_course for t in each.tasks] == [
+        ("1.8", "dice", False),
+        ("1.1-proof", "Averages", False),
+        ("1a", "a long tail", True),
+        ("explore 1", "the width", False),
+        ("2a", "Walks", False),
+    ]
+
+
+def test_the_outline_has_every_task_of_the_course():
+    titles = {task.id: task.title for each in course_outline() for task in each.tasks}
+    assert titles.keys() <= tasks().keys()
+    for path in course_notebooks():  # what the checks printed when the lesson was really run
+        for label in read_results(path.read_bytes(), ""):
+            assert label.lower().removeprefix("problem ").removeprefix("exercise ") in titles
+    assert all(titles.values())
+
+
+def test_a_mixed_notebook_is_counted_by_the_lessons(report, small_course, tmp_path):
+    mixed = notebook(
+        RIGHT,
+        "Problem 9.1: correct.",
+        wrong("No.", "Exercise 1a"),
+        "Problem 1.1-proof: right so far.",
+        "Problem 1.8: correct.",
+        "Explore 1: not attempted yet.",
+    )
+    page, _ = report(
+        {"ann/sheet_questions.ipynb": mixed, "bo/a.ipynb": notebook(), "cy/a.pdf": b""}
+    )
+    assert [heading.text.strip() for heading in page.select("tbody th")] == [
+        "Means: main path",
+        "Problem 1.8: dice",
+        "Problem 1.1-proof: Averages",
+        "Explore 1: the width",
+        "Means: going further",
+        "Exercise 1a: a long tail",
+        "Walks: main path",
+        "Exercise 2a: Walks",
+        "Other tasks",
+        "Problem 9.1",
+    ]
+    with (tmp_path / "students.csv").open(encoding="utf-8-sig", newline="") as stream:
+        rows = {row.pop("student"): row for row in csv.DictReader(stream)}
+    counts = {name: {k: int(n) for k, n in row.items() if n != "0"} for name, row in rows.items()}
+    assert counts == {
+        "ann": {
+            "01_means main path tried": 2,
+            "01_means main path passed": 1,
+            "01_means going further tried": 1,
+            "02_walks main path tried": 1,
+            "02_walks main path passed": 1,
+            "other tasks tried": 1,
+            "other tasks passed": 1,
+            "notebooks read": 1,
+        },
+        "bo": {"notebooks read": 1, "notebooks with no results": 1},
+        "cy": {"files not counted": 1},
+    }
+
+
+def test_links_are_followed_or_listed(tmp_path, capsys):
+    for folder in ["class/ann", "elsewhere"]:
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "a.ipynb").write_bytes(notebook(RIGHT))
+    (tmp_path / "class/bo").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/loop").symlink_to(tmp_path / "class")
+    (tmp_path / "class/cy").symlink_to(tmp_path / "missing")
+    for _ in range(2):  # the second run meets the first one's report
+        write_report([tmp_path / "class"], tmp_path / "class/report")
+    printed = capsys.readouterr()
+    assert printed.out.count("Students: 2.") == 2
+    assert "'class/bo/loop': it is a link" in printed.err
+    assert "'class/cy': it is a broken link" in printed.err
+
+
+def test_hidden_work_and_an_empty_zip_are_listed(report):
+    _, rows = report({"a.ipynb": notebook(RIGHT), ".b.ipynb": notebook(RIGHT), "c.zip": zipped({})})
+    listed = [row["file"].split("/")[-1] for row in rows if row["result"] == "could not be read"]
+    assert listed == [".b.ipynb", "c.zip"]
+
+
+@pytest.mark.parametrize("output", [{"output_type": "stream"}, {"name": None}, {"name": "stderr"}])
+def test_a_verdict_counts_whatever_its_stream_is_called(output):
+    cells = [
+        {"cell_type": "markdown"},
+        {"cell_type": "code", "source": None, "outputs": None, "execution_count": "*"},
+        {"cell_type": "code", "outputs": [output | {"text": RIGHT}]},
+    ]
+    assert statuses(json.dumps({"cells": cells}).encode()) == {"Exercise 2a": "correct"}
+
+
+def test_a_whole_course_folder_takes_one_line(report, capsys):
+    others = [".gitignore", *(f"helpers/{k}.py" for k in range(20))]
+    folder = {"a.ipynb": notebook(RIGHT)} | dict.fromkeys(others, b"")
+    _, rows = report({f"{who}/{name}": text for who in "ab" for name, text in folder.items()})
+    lines = capsys.readouterr().err.splitlines()
+    assert [line[:21] for line in lines] == ["Not counted: 21 files"] * 2
+    assert len({row["file"] for row in rows}) == 2 * len(folder)
+
+
+def test_no_separator_makes_a_formula(report, tmp_path):
+    rng = random.Random(0)
+    replies = ["see;=1+1;x", *("x" + "".join(rng.choices(';,\t" =+-@x', k=12)) for _ in range(60))]
+    verdicts = [wrong(reply, f"Problem 9.{k}") for k, reply in enumerate(replies)]
+    report({"a;=1.ipynb": notebook(*verdicts)})
+    for name in ["report.csv", "students.csv"]:
+        lines = (tmp_path / name).read_text("utf-8-sig").splitlines()
+        for separator in ",;\t":
+            cells = [
+                cell for line in lines for cell in next(csv.reader([line], delimiter=separator))
+            ]
+            assert not [cell for cell in cells if cell.strip().startswith(tuple("=+-@"))]
+
+
+def test_a_mistake_that_one_student_made_stays_off_the_page(report):
+    replies = {"ann": "Too high.", "bo": "Too high.", "cy": "Zelda's slip."}
+    page, rows = report({f"{name}.ipynb": notebook(wrong(text)) for name, text in replies.items()})
+    assert "Too high." in page.text and "Zelda" not in page.text
+    assert rows[-1]["mistake"] == "Zelda's slip."
