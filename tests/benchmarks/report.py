@@ -1,4 +1,4 @@
-"""Times the class report on 1,000 notebooks of 1 MB: python -m tests.benchmarks.report"""
+"""Times the class report on 1,000 copies of a lesson: python -m tests.benchmarks.report"""
 
 import subprocess
 import sys
