@@ -78,7 +78,7 @@ def _parser() -> argparse.ArgumentParser:
     about = "write each notebook as PDF, HTML and .ipynb, with a booklet, a zip and a page to post"
     handouts = commands.add_parser("handouts", help=about, description=about)
     add = handouts.add_argument
-    add("notebooks", metavar="NOTEBOOK", nargs="*", type=Path, help="default: the course's five")
+    add("notebooks", metavar="NOTEBOOK", nargs="*", type=Path, help="default: the whole course")
     add("--out", metavar="DIR", type=Path, default=Path("handouts"), help="default: handouts")
     add("--edition", choices=EDITIONS, help="default: both")
     add("--short", action="store_true", help='leave out "Going further"')

@@ -6,25 +6,25 @@ from urllib.parse import quote
 
 from mc_tutorial.editions.make import edition_name, make_edition
 from mc_tutorial.handouts.proofreading import proofread
-from mc_tutorial.materials import announce_data, data_files
+from mc_tutorial.materials import edition_data
 from mc_tutorial.notebooks import course_notebooks, notebook_bytes, read_notebook
 from mc_tutorial.writing import add_files, is_as_written
 
 
 def copy_notebooks(folder: Path, edition: str) -> Path | None:
     """Copy in what is missing, and return the notebook to open. No one's work is overwritten."""
-    announce_data()
-    missing = {}
+    copies, missing = {}, {}
     for source in course_notebooks():
         notebook = read_notebook(source)
         proofread(notebook, source, [edition], short=False)
+        copies[source] = make_edition(notebook, edition)
         name = edition_name(source, edition)
         # Even an untouched copy stays, since it may be open in JupyterLab with unsaved work.
         if os.path.lexists(folder / name):
             print(f"kept    {folder / name} (already there)")
         else:
-            missing[name] = notebook_bytes(make_edition(notebook, edition))
-    data = {name: source.read_bytes() for name, source in data_files().items()}
+            missing[name] = notebook_bytes(copies[source])
+    data = edition_data(edition, copies)
 
     own_first = _last_saved_notebook(folder)
     written = add_files(folder, missing | data, owner="start")

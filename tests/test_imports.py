@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from mc_tutorial.handouts.archive import course_zip
+from mc_tutorial.handouts.archive import course_zip, describe, student_code
 from tests.publish.forking import run_script
 
 ROOT = Path(__file__).parents[1]
@@ -151,7 +151,9 @@ assert sorted(loaded().values()) == sorted(map(str, files))
 @pytest.mark.parametrize("layout", ["clone", "zip"])
 def test_each_file_is_loaded_once_under_one_name_when_first_needed(tmp_path, layout):
     if layout == "zip":  # which a wheel's layout is too
-        zipfile.ZipFile(BytesIO(course_zip({}))).extractall(tmp_path)
+        code = student_code()
+        packed = course_zip(code, describe("answers", code, {}))
+        zipfile.ZipFile(BytesIO(packed)).extractall(tmp_path)
     else:
         for name in ["helpers", "notebooks"]:
             shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("*.ipynb*"))

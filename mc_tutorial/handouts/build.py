@@ -1,28 +1,49 @@
-"""Builds every handout, and puts them in place only once all have succeeded."""
+"""Builds each edition's folder, to hold exactly the notebooks that the command named."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from nbformat import NotebookNode
 
 from mc_tutorial.editions.attachments import attach_image_files
-from mc_tutorial.editions.make import make_edition
+from mc_tutorial.editions.make import EDITIONS, edition_name, make_edition
 from mc_tutorial.editions.sections import pieces
-from mc_tutorial.handouts.archive import OLDEST_PYTHON, course_zip
-from mc_tutorial.handouts.fetching import add_fetch_cell, folder_address, has_fetch_cell
-from mc_tutorial.handouts.layout import lay_out, tutorial_sheet
+from mc_tutorial.handouts.archive import OLDEST_PYTHON, course_zip, describe, student_code
+from mc_tutorial.handouts.fetching import add_fetch_cell, folder_address
+from mc_tutorial.handouts.layout import Handout, lay_out, tutorial_sheet
 from mc_tutorial.handouts.proofreading import proofread
-from mc_tutorial.handouts.topics import RECORD, Topic, file_names, record, with_earlier
 from mc_tutorial.handouts.typeset import Typesetter
-from mc_tutorial.materials import announce_data
+from mc_tutorial.materials import edition_data, list_strays, list_uncalled_checks
 from mc_tutorial.notebooks import PublishError, course_notebooks, notebook_bytes, read_notebook
 from mc_tutorial.pages import PAGES
-from mc_tutorial.warnings import collecting, warn
+from mc_tutorial.warnings import collecting
+from mc_tutorial.writing import write_folders
 
 BOOKLET, ZIP, INDEX = "all.pdf", "course.zip", "index.html"
-SHEET = "sheet.html", "sheet.pdf"
-SHARED = {BOOKLET: "the booklet", ZIP: "the zip", INDEX: "the page to post", RECORD: "the record"}
+SHEET_HTML, SHEET_PDF = "sheet.html", "sheet.pdf"
+SHARED = {BOOKLET: "the booklet", ZIP: "the zip", INDEX: "the page to post"}
+SIGN_OF_VERSION_1 = ".topics.json"
+
+
+@dataclass(frozen=True)
+class Options:
+    short: bool
+    course: str
+    address: str | None  # where the folder that holds the editions is posted
+
+
+class FileNames(NamedTuple):
+    pdf: str
+    html: str
+    notebook: str
+
+
+class Topic(NamedTuple):
+    files: FileNames
+    handout: Handout
 
 
 def build_handouts(
@@ -34,90 +55,99 @@ def build_handouts(
     url: str | None = None,
     strict: bool = False,
 ) -> None:
-    address = None if url is None else folder_address(url)
+    options = Options(short, course, address=None if url is None else folder_address(url))
     with collecting() as warnings:
-        announce_data()
         notebooks = {path: _read_for_handouts(path, editions, short) for path in paths}
-        _check_destinations(list(notebooks), out, editions)
-        files = {
-            out / edition / name: content
-            for edition in editions
-            for name, content in _edition_files(notebooks, out, edition, short, course, address)
-        }
-    count = f"{len(warnings) or 'no'} warning{'' if len(warnings) == 1 else 's'}"
+        for edition in editions:
+            _check_folder(out / edition, list(notebooks))
+            _check_names(list(notebooks), edition)
+        folders = {out / name: _edition_files(notebooks, name, options) for name in editions}
+        list_strays(built=notebooks)
+    count = "1 warning" if len(warnings) == 1 else f"{len(warnings) or 'no'} warnings"
     if strict and warnings:
         raise PublishError(f"{count}, so with --strict nothing was written.")
-    put_in_place(files, out)
-    for edition in editions if address else []:
-        print(f"Once posted, {address}/{edition}/{ZIP} must open without a login.")
-    folders = " and ".join(str(out / edition) for edition in editions)
-    print(f"Wrote {len(files)} files to {folders}, with {count}.")
+    write_folders(folders, owner="handouts")
+
+    for edition in EDITIONS:
+        if edition not in editions and (out / edition / INDEX).exists():
+            print(f"{out / edition} was not rebuilt, so it has none of your changes.")
+        elif edition in editions and options.address:
+            print(f"Once posted, {options.address}/{edition}/{ZIP} must open without a login.")
+    n_files = sum(len(files) for files in folders.values())
+    print(f"Wrote {n_files} files to {' and '.join(map(str, folders))}, with {count}.")
 
 
-def put_in_place(files: dict[Path, bytes], out: Path) -> None:
-    for destination in files:
-        destination.parent.mkdir(parents=True, exist_ok=True)
-        try:  # Windows will not move an open file, even onto itself
-            if destination.exists():
-                destination.replace(destination)
-        except PermissionError as error:
-            raise PublishError(f"{destination} is open or read-only: nothing changed.") from error
-    # On the same disk as its destination, a finished file moves into place in one step.
-    with tempfile.TemporaryDirectory(dir=out, prefix=".building-") as staging:
-        for number, content in enumerate(files.values()):
-            Path(staging, str(number)).write_bytes(content)
-        for number, destination in enumerate(files):
-            Path(staging, str(number)).replace(destination)
+def _file_names(path: Path, edition: str) -> FileNames:
+    return FileNames(f"{path.stem}.pdf", f"{path.stem}.html", edition_name(path, edition))
 
 
 def _edition_files(
-    notebooks: dict[Path, NotebookNode],
-    out: Path,
-    edition: str,
-    short: bool,
-    course: str,
-    address: str | None,
-) -> Iterator[tuple[str, bytes]]:
+    notebooks: dict[Path, NotebookNode], edition: str, options: Options
+) -> dict[str, bytes]:
+    version, for_running = _files_to_run(notebooks, edition, options)
+    topics, for_reading = _files_to_read(notebooks, edition, options)
+    names = [topic.files for topic in topics]
+    # The routes' times are for the course's five notebooks together.
+    has_all_five = all(_file_names(path, edition) in names for path in course_notebooks()[:5])
+    index = PAGES.get_template("handouts/templates/index.html").render(
+        topics=topics,
+        sheet=any(topic.handout.sheet for topic in topics),
+        short=options.short,
+        routes=has_all_five,
+        edition=edition,
+        course=options.course,
+        version=version,
+        python=OLDEST_PYTHON,
+        fetches=options.address is not None,
+    )
+    print(f"{edition}: {BOOKLET}, {ZIP} and {INDEX}, version {version}", flush=True)
+    return for_running | for_reading | {INDEX: index.encode()}
+
+
+def _files_to_run(
+    notebooks: dict[Path, NotebookNode], edition: str, options: Options
+) -> tuple[str, dict[str, bytes]]:
+    """The build's version, with the students' notebooks and the zip."""
+    copies = {path: make_edition(notebooks[path], edition, options.short) for path in notebooks}
+    code_and_data = student_code() | edition_data(edition, copies)
+    list_uncalled_checks(edition, copies.values())
+
+    def saved() -> dict[str, bytes]:
+        return {edition_name(path, edition): notebook_bytes(copies[path]) for path in copies}
+
+    zip_address = options.address and f"{options.address}/{edition}/{ZIP}"
+    files = saved()
+    build = describe(zip_address or edition, code_and_data, files)
+    if zip_address:  # only now, as the cell shows the version
+        for copy in copies.values():
+            add_fetch_cell(copy, zip_address, build["version"])
+        files = saved()
+    return build["version"], files | {ZIP: course_zip(code_and_data | files, build)}
+
+
+def _files_to_read(
+    notebooks: dict[Path, NotebookNode], edition: str, options: Options
+) -> tuple[list[Topic], dict[str, bytes]]:
+    """The topics, with every PDF and HTML handout."""
+    topics, files = [], {}
     with tempfile.TemporaryDirectory() as folder:
         images = Path(folder)
-        typesetter, built = Typesetter(images, edition, course), []
+        typesetter = Typesetter(images, edition, options.course)
         for number, (path, notebook) in enumerate(notebooks.items(), start=1):
             print(f"{edition} {number}/{len(notebooks)}: {path.name}", flush=True)
-            handout = lay_out(notebook, path, edition, short, images)
-            page, pdf = typesetter.html_and_pdf(handout)
-            copy = make_edition(notebook, edition, short)
-            if address:
-                add_fetch_cell(copy, f"{address}/{edition}/{ZIP}")
-            topic = Topic(file_names(path, edition), handout, notebook_bytes(copy))
-            built.append(topic)
-            yield from zip(topic.files, (pdf, page, topic.notebook), strict=True)
-        topics = with_earlier(built, out / edition, edition, images)
-        kept = f", keeping {len(topics) - len(built)} from before" if topics != built else ""
-        print(f"{edition}: {BOOKLET}, {ZIP} and {INDEX}{kept}", flush=True)
-        yield BOOKLET, typesetter.booklet([topic.handout for topic in topics])
-        is_taken = any(topic.files.pdf.lower() in SHEET for topic in topics)
-        if sheet := tutorial_sheet([topic.handout for topic in topics]):
-            if is_taken:
+            names = _file_names(path, edition)
+            handout = lay_out(notebook, path, edition, options.short, images)
+            files[names.html], files[names.pdf] = typesetter.html_and_pdf(handout)
+            topics.append(Topic(names, handout))
+        handouts = [topic.handout for topic in topics]
+        files[BOOKLET] = typesetter.booklet(handouts)
+        if sheet := tutorial_sheet(handouts):
+            if SHEET_PDF in map(str.lower, files):
                 raise PublishError(
                     "A notebook named 'sheet' would clash with the sheet: rename it."
                 )
-            yield from zip(SHEET, typesetter.html_and_pdf(sheet, warns=False), strict=True)
-        elif not is_taken and (old := [n for n in SHEET if (out / edition / n).exists()]):
-            warn(f"no cell is tagged 'sheet', so delete {' and '.join(old)} from {out / edition}.")
-        yield ZIP, course_zip({topic.files.notebook: topic.notebook for topic in topics})
-        names = [topic.files for topic in topics]  # the routes' times are for the five together
-        index = PAGES.get_template("handouts/templates/index.html").render(
-            topics=topics,
-            sheet=sheet,
-            short=short,
-            routes=all(file_names(p, edition) in names for p in course_notebooks()[:5]),
-            edition=edition,
-            course=course,
-            python=OLDEST_PYTHON,
-            fetches=all(has_fetch_cell(topic.notebook) for topic in topics),
-        )
-        yield INDEX, index.encode()
-        yield RECORD, record(topics, images)
+            files[SHEET_HTML], files[SHEET_PDF] = typesetter.html_and_pdf(sheet, warns=False)
+    return topics, files
 
 
 def _read_for_handouts(path: Path, editions: Sequence[str], short: bool) -> NotebookNode:
@@ -138,20 +168,23 @@ def _read_for_handouts(path: Path, editions: Sequence[str], short: bool) -> Note
     return notebook
 
 
-def _check_destinations(paths: Sequence[Path], out: Path, editions: Sequence[str]) -> None:
-    for edition in editions:
-        wanted = [(name, str(path)) for path in paths for name in file_names(path, edition)]
-        taken: dict[str, str] = {}
-        for name, owner in [*SHARED.items(), *wanted]:
-            destination = out / edition / name
-            if destination.is_dir():
-                raise PublishError(f"{destination} is a folder: move it, or choose another --out.")
-            if destination.exists() and any(map(destination.samefile, paths)):
-                raise PublishError(
-                    f"This would overwrite {destination}, an input: choose another --out."
-                )
-            if name.lower() in taken:
-                raise PublishError(
-                    f"{owner} and {taken[name.lower()]} would both be {name}: rename one."
-                )
-            taken[name.lower()] = owner
+def _check_folder(folder: Path, inputs: Sequence[Path]) -> None:
+    if (folder / SIGN_OF_VERSION_1).exists():
+        raise PublishError(
+            f"{folder} was built by version 1, which kept no record of which files are its own. "
+            "Move out any of yours, delete the folder, and build again."
+        )
+    for path in inputs:
+        if path.resolve().parent == folder.resolve():
+            raise PublishError(
+                f"This would overwrite or post {path}, an input: choose another --out."
+            )
+
+
+def _check_names(paths: Sequence[Path], edition: str) -> None:
+    taken = dict(SHARED)  # in lower case, as a disk may ignore case
+    for path in paths:
+        for name in _file_names(path, edition):
+            if other := taken.get(name.lower()):
+                raise PublishError(f"{path} and {other} would both be {name}: rename one.")
+            taken[name.lower()] = str(path)

@@ -1,4 +1,4 @@
-"""Writes the cell with which a notebook, uploaded alone, gets `helpers` for itself."""
+"""Writes the cell with which a notebook, uploaded alone, gets `helpers` and keeps it current."""
 
 import json
 import re
@@ -10,11 +10,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from mc_tutorial.editions.sections import FETCH_CELL
-from mc_tutorial.materials import code_files, data_files
 from mc_tutorial.notebooks import PublishError
 
 TEMPLATE = Path(__file__).parent / "templates" / "fetch_cell.txt"
-NEEDED = r"data/|helpers/notebooks/\w+/[^_]"  # a copy that lacks one of these is out of date
 
 
 def folder_address(url: str) -> str:
@@ -33,15 +31,10 @@ def folder_address(url: str) -> str:
     return f"{parts.scheme}://{host}{quote(parts.path.rstrip('/'), safe='/%:@+,;=')}"
 
 
-def add_fetch_cell(notebook: NotebookNode, address: str) -> None:
+def add_fetch_cell(notebook: NotebookNode, address: str, version: str) -> None:
     """It goes before all other code, but after the title and any introduction."""
     template = string.Template(TEMPLATE.read_text(encoding="utf-8").strip())
-    needed = [name for name in code_files() | data_files() if re.match(NEEDED, name)]
-    source = template.substitute(address=json.dumps(address), needed=json.dumps(needed))
+    source = template.substitute(address=json.dumps(address), version=version)
     kinds = [cell.cell_type for cell in notebook.cells] + ["code"]
     cell = new_code_cell(source, id=FETCH_CELL, metadata={"tags": [FETCH_CELL]})
     notebook.cells.insert(kinds.index("code"), cell)
-
-
-def has_fetch_cell(notebook: bytes) -> bool:
-    return json.dumps(FETCH_CELL).encode() in notebook  # in a cell's text, quotes are escaped

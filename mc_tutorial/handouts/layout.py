@@ -14,7 +14,7 @@ from mc_tutorial.editions.outputs import is_widget, readable
 from mc_tutorial.editions.sections import AFTER_PREDICTING, Piece, pieces, select
 from mc_tutorial.handouts.fragments import FragmentWriter, preformatted
 from mc_tutorial.notebooks import raw_format, tags
-from mc_tutorial.warnings import at_cell
+from mc_tutorial.warnings import at_cell, warn
 
 NEW_GENERATOR = "rng = np.random.default_rng(SEED)\n"
 ON_THE_SHEET = "sheet"  # the tag of the cells that make the tutorial sheet
@@ -43,12 +43,14 @@ class Handout:
 
 
 def lay_out(notebook: NotebookNode, path: Path, edition: str, short: bool, images: Path) -> Handout:
-    blocks = _blocks(notebook, select(notebook, edition, short), path, edition, images)
+    chosen = select(notebook, edition, short)
+    blocks = _blocks(notebook, chosen, path, edition, images)
     titles = [piece.title for piece in pieces(notebook) if piece.level == 1 and not piece.answer]
     title = titles[0] if titles else path.stem
     if re.findall("<h[1-6]", "".join(block.html for block in blocks))[:1] != ["<h1"]:
         blocks.insert(0, Block(1, None, f"<h1>{html.escape(title)}</h1>"))
-    tagged = [p for p in select(notebook, edition, short) if ON_THE_SHEET in tags(p.cell)]
+    tagged = [piece for piece in chosen if ON_THE_SHEET in tags(piece.cell)]
+    _warn_of_answers_off_the_sheet(chosen, path)
     sheet = Handout(path, title, _blocks(notebook, tagged, path, edition, images)).html()
     return Handout(path, title, blocks, sheet)
 
@@ -58,6 +60,32 @@ def tutorial_sheet(handouts: Sequence[Handout]) -> Handout | None:
     parts = [f"<h2>{html.escape(h.title)}</h2>\n{h.sheet}" for h in handouts if h.sheet]
     blocks = [Block(1, None, part) for part in ["<h1>Tutorial sheet</h1>", *parts]]
     return Handout(Path("sheet"), "Tutorial sheet", blocks) if parts else None
+
+
+def _warn_of_answers_off_the_sheet(chosen: list[Piece], path: Path) -> None:
+    is_asked = False  # whether the sheet has a question that awaits its answer
+    for answer, group in itertools.groupby(chosen, key=lambda piece: piece.answer):
+        parts = list(group)
+        if not answer:
+            is_asked = _ends_on_the_sheet(parts)
+        elif is_asked:
+            is_asked = False
+            if not any(ON_THE_SHEET in tags(piece.cell) for piece in parts):
+                with at_cell(path, parts[0].number):
+                    warn(
+                        "the sheet has this answer's question, but leaves out the answer. "
+                        f"Tag its cells '{ON_THE_SHEET}' too."
+                    )
+
+
+def _ends_on_the_sheet(lesson: list[Piece]) -> bool:
+    """Whether any cell from the last heading on is tagged for the sheet."""
+    for piece in reversed(lesson):
+        if ON_THE_SHEET in tags(piece.cell):
+            return True
+        if piece.level:
+            break
+    return False
 
 
 def _blocks(

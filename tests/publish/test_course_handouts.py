@@ -12,6 +12,7 @@ from bs4 import BeautifulSoup
 
 from mc_tutorial.cli import main
 from mc_tutorial.notebooks import course_notebooks, read_notebook
+from mc_tutorial.writing import RECORD
 
 every_notebook = pytest.mark.parametrize("path", course_notebooks(), ids=lambda path: path.stem)
 
@@ -54,7 +55,7 @@ def test_every_file_is_written(out):
     stems = [path.stem for path in course_notebooks()]
     for edition, suffix in [("answers", ""), ("questions", "_questions")]:
         endings = [".pdf", ".html", f"{suffix}.ipynb"]
-        shared = ["all.pdf", "course.zip", "index.html", ".topics.json", "sheet.pdf", "sheet.html"]
+        shared = ["all.pdf", "course.zip", "index.html", RECORD, "sheet.pdf", "sheet.html"]
         expected = {*shared, *map("".join, itertools.product(stems, endings))}
         assert {file.name for file in (out / edition).iterdir()} == expected
     assert len(list(out.iterdir())) == 2
@@ -77,13 +78,10 @@ def test_nothing_of_an_answer_is_in_a_questions_file(out, path):
             zipfile.Path(folder / "course.zip", f"{path.stem}{suffix}.ipynb")
             .read_text("utf-8")
             .replace("\\n", ""),
-            html.unescape(str(json.loads((folder / ".topics.json").read_bytes()))).replace(
-                "\\n", ""
-            ),
         ]
         return [{s for s in secrets if s in text} for text in map(letters, contents)]
 
-    assert found_in("questions", "_questions") == [set()] * 5
+    assert found_in("questions", "_questions") == [set()] * 4
     # The same search does find them where they belong.
     assert all(len(found) > len(secrets) / 3 for found in found_in("answers", ""))
 

@@ -8,8 +8,10 @@ import zipfile
 import nbformat
 import pytest
 
+from helpers.update import HISTORY, VERSION
 from mc_tutorial import materials
 from mc_tutorial.cli import main
+from mc_tutorial.writing import RECORD
 from tests.publish.forking import run_script
 from tests.publish.lecturer import (
     LESSON,
@@ -70,7 +72,7 @@ def test_the_zip_holds_only_what_students_need(posted):
     course = zipfile.ZipFile(posted / "course.zip")
     names = course.namelist()
     others = {name for name in names if not (name.startswith("helpers/") and name.endswith(".py"))}
-    assert others == {NOTEBOOK, "data/rain.csv", "helpers/LICENSE"}
+    assert others == {NOTEBOOK, "data/rain.csv", "helpers/LICENSE", VERSION, HISTORY}
     assert not [name for name in names if "mc_tutorial" in name or "/." in name]
     assert not [name for name in names if b"SECRET" in course.read(name)]
 
@@ -79,7 +81,7 @@ def test_by_start(posted, tmp_path):
     project = posted.parents[1]
     done = mc_tutorial(project, "start", tmp_path, "--edition", "questions", "--no-launch")
     assert (done.returncode, done.stderr) == (0, "")
-    assert sorted(os.listdir(tmp_path)) == [NOTEBOOK, "data"]
+    assert sorted(os.listdir(tmp_path)) == [RECORD, NOTEBOOK, "data"]
     assert os.listdir(tmp_path / "data") == ["rain.csv"]
     study(tmp_path, before=f"import sys; sys.path.insert(0, {str(project)!r})", after="")
 
@@ -101,15 +103,17 @@ def test_by_url(posted, tmp_path):
 def test_an_older_helpers_is_updated_and_kept(posted, tmp_path):
     zipfile.ZipFile(posted / "course.zip").extractall(tmp_path)
     (tmp_path / "helpers/notebooks/checks/rain.py").unlink()
+    (tmp_path / HISTORY).unlink()
+    (tmp_path / "helpers/update.py").unlink()
     (tmp_path / "helpers/mine.py").touch()
     assert "older than this notebook" in fetch(fetch_cell(posted), tmp_path)
-    assert not fetch(fetch_cell(posted), tmp_path)
+    assert "current course" in fetch(fetch_cell(posted), tmp_path)
     assert len(list(tmp_path.glob("old_*/helpers/mine.py"))) == 1
     study(tmp_path)
 
 
 def test_a_clone_is_never_taken_for_an_older_helpers(posted, tmp_path):
-    assert not fetch(fetch_cell(posted), copy_project(tmp_path))
+    assert "project itself" in fetch(fetch_cell(posted), copy_project(tmp_path))
     assert not (tmp_path / "helpers/notebooks").exists()
 
 
@@ -139,12 +143,27 @@ def test_a_slip_is_named(tmp_path, name, text, command, signs):
     assert not (tmp_path / "out").exists()
 
 
-def test_stray_and_oversized_data_are_refused_when_strict(tmp_path):
-    large = "1" * (materials.LARGE_BYTES + 1)
-    add_files(copy_project(tmp_path), {"data/rain.csv": large, "data/ain.csv": "private"})
-    done = mc_tutorial(tmp_path, *HANDOUTS, "--edition", "questions", "--strict")
-    assert done.returncode == 1
+def test_what_is_left_out_is_named(tmp_path):
+    strays = ["data/key.csv", "data/private/rain.csv", "../helpers/marks.csv", "wind.csv"]
+    add_files(copy_project(tmp_path), dict.fromkeys([*strays, "7_wind.ipynb"], "private"))
+    add_files(tmp_path, {"checks/exam_2027.py": RAIN.replace('"6', '"9')})
+    add_files(tmp_path, {"data/rain.csv": "1" * (materials.LARGE_BYTES + 1)})
+    cells = ["# Wind", code('open("wind.csv")'), "## Worked answer", code('open("data/key.csv")')]
+    save(tmp_path / "notebooks/08_wind.ipynb", *cells)
+    done = mc_tutorial(tmp_path, *HANDOUTS)
+    assert done.returncode == 0, done.stderr
+
+    def data_in(edition):
+        folder = zipfile.Path(tmp_path / "out" / edition / "course.zip")
+        assert not (folder / "helpers/marks.csv").exists()
+        return sorted(path.name for path in (folder / "data").iterdir())
+
+    assert data_in("questions") == ["rain.csv"]
+    assert data_in("answers") == ["key.csv", "rain.csv"]
+    left_out = [line for line in done.stdout.splitlines() if line.startswith("Left out")]
+    for name in [*strays, "7_wind.ipynb"]:
+        assert any(f"{os.path.normpath(name.removeprefix('../'))}:" in line for line in left_out)
+    assert "checks/exam_2027.py, though no notebook" in done.stdout
+    assert "checks/rain.py, though" not in done.stdout
+    assert "names wind.csv, which students do not get" in done.stderr
     assert "rain.csv is 5 MB" in done.stderr
-    assert f"{os.sep}ain.csv goes to students, but no lesson names it" in done.stderr
-    assert "2 warnings" in done.stderr
-    assert not (tmp_path / "out").exists()

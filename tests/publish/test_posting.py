@@ -16,7 +16,8 @@ from helpers.course.lessons import PACKAGE
 from mc_tutorial import materials
 from mc_tutorial.cli import main
 from mc_tutorial.handouts import archive
-from tests.publish.making import code, experiment, figure, save
+from mc_tutorial.writing import RECORD
+from tests.publish.making import code, experiment, figure, notebook, save
 
 
 def topic(folder, name, *cells):
@@ -42,28 +43,32 @@ def listed(folder):
     return names
 
 
-def test_rebuilding_one_topic_keeps_the_others(tmp_path, capsys):
-    c = topic(tmp_path, "c", *experiment(), code("plot()", *figure("dots")))
+def test_a_folder_holds_just_what_was_named(tmp_path, capsys):
+    midterm = topic(tmp_path, "midterm", *experiment(), code("plot()", *figure("dots")))
     a, folder = topic(tmp_path, "a"), tmp_path / "answers"
-    assert handouts(tmp_path, c, a) == 0
+    assert handouts(tmp_path, midterm, a) == 0
+    assert listed(folder) == ["midterm", "a"]
     whole = contents(folder)
-    c.unlink()
-    assert handouts(tmp_path, a) == 0
-    assert contents(folder) == whole
-    assert listed(folder) == ["c", "a"]
-
     assert handouts(tmp_path, topic(tmp_path, "b", "![](attachment:gone.png)"), "--strict") == 1
     assert contents(folder) == whole
 
-    (folder / "c.pdf").unlink()
-    assert handouts(tmp_path, topic(tmp_path, "0")) == 0
-    assert listed(folder) == ["0", "a"]
-    assert "leaving out c" in capsys.readouterr().out
-    assert b"Topic c" not in (folder / ".topics.json").read_bytes()
-
-    (folder / ".topics.json").unlink()
+    capsys.readouterr()
     assert handouts(tmp_path, a) == 0
-    assert listed(folder) == ["0", "a"]
+    assert listed(folder) == ["a"]
+    said = capsys.readouterr().out
+    assert all(f"midterm.{ending}" in said for ending in ["pdf", "html", "ipynb"])
+    assert handouts(tmp_path / "fresh", a) == 0
+    assert contents(folder).keys() == contents(tmp_path / "fresh/answers").keys()
+    assert not [name for name, content in contents(folder).items() if b"midterm" in content]
+
+
+@pytest.mark.parametrize(("name", "sign"), [("index.html",) * 2, (".topics.json", "version 1")])
+def test_a_file_that_is_not_ours_stops_the_build(tmp_path, capsys, name, sign):
+    (tmp_path / "answers").mkdir()
+    (tmp_path / "answers" / name).write_bytes(b"mine")
+    assert handouts(tmp_path, topic(tmp_path, "a")) == 1
+    assert sign in capsys.readouterr().err
+    assert contents(tmp_path / "answers") == {name: b"mine"}
 
 
 def test_a_posted_folder(tmp_path):
@@ -78,13 +83,14 @@ def test_a_posted_folder(tmp_path):
     assert (page.h1.text, page.h3.text) == (nasty, 'a < "b"')
     assert page.li.a["aria-label"] == 'Read a < "b"'
     links = {unquote(tag["href"].split("#")[0]) for tag in page(href=True)}
-    assert links == set(os.listdir(folder)) - {"index.html", ".topics.json"}
+    assert links == set(os.listdir(folder)) - {"index.html", RECORD}
     assert "Colab" in page.text
 
     copy = folder / f"{name}_questions.ipynb"
     assert zipfile.Path(folder / "course.zip", copy.name).read_bytes() == copy.read_bytes()
     first, second = (c.source for c in nbformat.read(copy, 4).cells if c.cell_type == "code")
-    assert 'fetch_helpers("https://example.org/stat/questions/course.zip", ' in first
+    assert 'fetch_helpers("https://example.org/stat/questions/course.zip")' in first
+    assert f"version {page.header.code.text}." in first
     assert second == "x = 1"
 
     # Fed back, the notebook loses its old address.
@@ -95,8 +101,8 @@ def test_a_posted_folder(tmp_path):
 
 
 def test_the_zip_has_what_students_need_whatever_the_dates(tmp_path, monkeypatch):
-    wanted = ["__init__.py", "course/data.csv", "course/mine.py"]
-    unwanted = ["course/a.ipynb", "__pycache__/a.pyc", ".cache/a", "a.py~"]
+    wanted = ["__init__.py", "course/mine.py"]
+    unwanted = ["marks.csv", "course/a.ipynb", "__pycache__/a.pyc", ".cache/a", "a.py~"]
     (tmp_path / "LICENSE").write_text("MIT", "utf-8")
     for name in wanted + unwanted:
         (tmp_path / "helpers" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -104,18 +110,45 @@ def test_the_zip_has_what_students_need_whatever_the_dates(tmp_path, monkeypatch
     monkeypatch.setattr(archive, "PACKAGE", tmp_path / "helpers")
     monkeypatch.setattr(materials, "PACKAGE", tmp_path / "helpers")
     monkeypatch.setattr(materials, "FOLDER", tmp_path / "notebooks")
-    packed = archive.course_zip({"a.ipynb": b"", "b.ipynb": b""})
-    names = zipfile.ZipFile(io.BytesIO(packed)).namelist()
-    assert names == ["a.ipynb", "b.ipynb", *(f"helpers/{name}" for name in ["LICENSE", *wanted])]
+
+    def packed(notebooks):
+        code = archive.student_code()
+        return archive.course_zip(code | notebooks, archive.describe("answers", code, notebooks))
+
+    first = packed({"a.ipynb": b"", "b.ipynb": b""})
+    inside = [f"helpers/{name}" for name in ["LICENSE", "VERSION", "history.json", *wanted]]
+    assert set(zipfile.ZipFile(io.BytesIO(first)).namelist()) == {"a.ipynb", "b.ipynb", *inside}
     os.utime(tmp_path / "helpers/course/mine.py", (10**9, 10**9))
     monkeypatch.setattr("time.time", lambda: 10**9)
-    assert archive.course_zip({"b.ipynb": b"", "a.ipynb": b""}) == packed
+    assert packed({"b.ipynb": b"", "a.ipynb": b""}) == first
+
+
+@pytest.mark.parametrize(
+    ("source", "sent"),
+    [
+        ('np.loadtxt("data/rain.csv")', ["rain.csv"]),
+        ("See [the data](./data/rain.csv).", ["rain.csv"]),
+        ('os.path.join("data", "old", "rain.csv")', ["old/rain.csv"]),
+        ("Path('data') / 'old/rain.csv'", ["old/rain.csv"]),
+        ('DATA = Path("data")\nDATA / "rain.csv"', ["rain.csv"]),
+        ("[the data](data/sea%20level.csv)", ["sea level.csv"]),
+        ('"rain.csv", "data/rain.csv.gz", "metadata/rain.csv", "data/brain.csv"', []),
+    ],
+)
+def test_data_goes_only_when_its_whole_path_is_named(tmp_path, monkeypatch, capsys, source, sent):
+    (tmp_path / "data/old").mkdir(parents=True)
+    for name in ["rain.csv", "old/rain.csv", "sea level.csv"]:
+        (tmp_path / "data" / name).touch()
+    monkeypatch.setattr(materials, "FOLDER", tmp_path)
+    data = materials.edition_data("questions", {tmp_path / "a.ipynb": notebook(source)})
+    assert list(data) == [f"data/{name}" for name in sent]
+    assert capsys.readouterr().out.count("Left out") == 3 - len(sent)
 
 
 def test_an_old_python_is_told_so(monkeypatch):
     project = tomllib.loads((PACKAGE.parent / "pyproject.toml").read_text("utf-8"))["project"]
     oldest = project["requires-python"].removeprefix(">=")
-    source = zipfile.ZipFile(io.BytesIO(archive.course_zip({}))).read("helpers/__init__.py")
+    source = archive.student_code()["helpers/__init__.py"]
     with pytest.raises(ImportError) as refusal, monkeypatch.context() as patch:
         patch.setattr(sys, "version_info", (3, 9, 1))
         exec(source, {})

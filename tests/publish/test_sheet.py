@@ -1,4 +1,4 @@
-"""The tutorial sheet, and what an earlier build leaves behind."""
+"""The tutorial sheet."""
 
 import pytest
 from bs4 import BeautifulSoup
@@ -19,14 +19,13 @@ def tagged(text):
 
 
 @pytest.mark.parametrize("edition", ["questions", "answers"])
-def test_the_sheet_is_linked_first_and_stays_whole(tmp_path, edition):
+def test_the_sheet_is_linked_first(tmp_path, edition):
     a = topic(tmp_path, "a", tagged("FIRST\n\n**Worked answer.** SOLVED"), "## UNTAGGED")
-    b = topic(tmp_path, "b", tagged("SECOND"))
+    b = topic(tmp_path, "b", tagged("SECOND"), "## Another task")
     assert handouts(tmp_path, a, b, "--strict", edition=edition) == 0
-    assert handouts(tmp_path, topic(tmp_path, "b", tagged("NEW")), "--strict", edition=edition) == 0
     sheet = (tmp_path / edition / "sheet.html").read_text("utf-8")
-    assert sheet.index("FIRST") < sheet.index("NEW")
-    assert "SECOND" not in sheet and "UNTAGGED" not in sheet
+    assert sheet.index("FIRST") < sheet.index("SECOND")
+    assert "UNTAGGED" not in sheet
     assert ("SOLVED" in sheet) == (edition == "answers")
     index = BeautifulSoup((tmp_path / edition / "index.html").read_bytes(), "html.parser")
     assert index.a["href"] == "sheet.pdf"
@@ -37,23 +36,16 @@ def test_with_no_tag_a_notebook_may_be_called_sheet(tmp_path):
     assert not list(tmp_path.glob("answers/sheet.*"))
     assert handouts(tmp_path, topic(tmp_path, "sheet"), "--strict") == 0
     assert "Topic sheet" in (tmp_path / "answers/sheet.html").read_text("utf-8")
-    assert handouts(tmp_path, topic(tmp_path, "a", tagged("TASK"))) == 1
+    assert handouts(tmp_path, topic(tmp_path, "a", tagged("TASK")), tmp_path / "sheet.ipynb") == 1
 
 
-def test_an_old_sheet_gets_a_warning(tmp_path, capsys):
+def test_an_old_sheet_is_removed(tmp_path):
     assert handouts(tmp_path, topic(tmp_path, "a", tagged("TASK"))) == 0
+    assert list(tmp_path.glob("answers/sheet.*"))
     assert handouts(tmp_path, topic(tmp_path, "a")) == 0
-    assert "delete sheet.html and sheet.pdf" in capsys.readouterr().err
+    assert not list(tmp_path.glob("answers/sheet.*"))
 
 
-def test_a_renamed_notebook_gets_a_warning_until_its_files_are_gone(tmp_path, capsys):
-    old, elsewhere = topic(tmp_path, "old"), topic(tmp_path / "other", "b")
-    assert handouts(tmp_path, old, elsewhere) == 0
-    assert handouts(tmp_path, old, "--strict") == 0
-    new = old.rename(tmp_path / "new.ipynb")
-    assert handouts(tmp_path, new) == 0
-    assert "delete old.pdf, old.html, old.ipynb" in capsys.readouterr().err
-    for file in tmp_path.glob("answers/old.*"):
-        assert handouts(tmp_path, new, "--strict") == 1
-        file.unlink()
-    assert handouts(tmp_path, new, "--strict") == 0
+def test_an_answer_left_off_the_sheet_is_named(tmp_path, capsys):
+    assert handouts(tmp_path, topic(tmp_path, "a", tagged("TASK"), "A hint.")) == 0
+    assert "cell 4: the sheet has this answer's question" in capsys.readouterr().err

@@ -22,8 +22,8 @@ def check(exercise: str, function: Any = ...) -> None:
     if name not in known:
         raise ValueError(
             f"There is no exercise {exercise!r}: choose from {', '.join(sorted(known))}. If the "
-            "cell came like this, your `helpers` folder is older than the notebook. Replace it "
-            "with the one in the newest course.zip, and restart the kernel."
+            "cell came like this, your `helpers` folder is older than the notebook. Update it as "
+            "the course's page says under 'Getting corrections', and restart the kernel."
         )
     task = known[name]
     if isinstance(task, Problem):
