@@ -96,8 +96,9 @@ def install(content: bytes, notebooks: dict[str, bytes] | None = None) -> None:
     _make_way()
     history = _history()
     is_behind = _is_behind(build, history)
+    withdrawn: list[str] = []
     if is_behind:
-        wanted, withdrawn = _missing_files(build, newest=history[-1]), []
+        wanted = _missing_files(build, newest=history[-1])
         if build not in history:
             history = [build, *history]
     else:
@@ -167,9 +168,16 @@ def _is_behind(build: Build, history: list[Build]) -> bool:
     newest = history[-1]
     if last := _last_from(build["source"], history):
         return build == last and last != newest
+    # This edition is new to the folder, so it is behind only if the folder has outgrown it.
+    if _code(build) != _code(newest) and _code(build) in map(_code, history):
+        return True
     had = {pair for earlier in history for pair in earlier["files"].items()}
     replaced = {(name, mark) for name, mark in had if newest["files"].get(name, mark) != mark}
     return not replaced.isdisjoint(build["files"].items())
+
+
+def _code(build: Build) -> dict[str, str]:
+    return {name: mark for name, mark in build["files"].items() if name.startswith("helpers/")}
 
 
 def _missing_files(build: Build, newest: Build) -> list[str]:
@@ -186,7 +194,7 @@ def _changes(build: Build, history: list[Build]) -> tuple[list[str], list[str]]:
     """The files to write and the files to remove. It names each that must be left as it is."""
     had = {pair for earlier in history for pair in earlier["files"].items()}
     # Withdrawn code would still be loaded. Withdrawn data stays, as a student's cells may read it.
-    old_code = {name for name, _ in had if name.startswith("helpers/")}
+    old_code = {name for earlier in history for name in _code(earlier)}
     wanted, withdrawn = [], []
     for name in sorted(old_code | build["files"].keys()):
         here, posted = _fingerprint_of(Path(name)), build["files"].get(name)

@@ -115,6 +115,13 @@ def test_an_edition_that_was_not_reposted_undoes_nothing(post, tmp_path, answers
     assert (tmp_path / "data/key.csv").exists()
 
 
+def test_an_edition_that_was_not_reposted_keeps_a_new_file_of_checks(post, tmp_path):
+    run(post(FIRST), tmp_path)
+    run(post(FIRST | {"helpers/new.py": b""}), tmp_path)
+    run(post(FIRST, "answers"), tmp_path)
+    assert (tmp_path / "helpers/new.py").exists()
+
+
 def test_with_no_course_in_reach_it_goes_on(site, tmp_path):
     run(cell(f"{site}/course.zip"), tmp_path)
     updater = tmp_path / update.UPDATER
