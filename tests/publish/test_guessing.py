@@ -8,9 +8,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_ce
 from PIL import Image
 
 from mc_tutorial import start
-from mc_tutorial.handouts import build, typeset
+from mc_tutorial.handouts import typeset
 from mc_tutorial.handouts.fetching import folder_address
 from mc_tutorial.notebooks import PublishError
+from mc_tutorial.writing import write_files
 from tests.publish.making import code, save, shown
 from tests.publish.test_lecturers_edits import IMPORTS, handout  # noqa: F401
 
@@ -127,9 +128,9 @@ def test_an_open_file_changes_nothing(tmp_path, monkeypatch):
             raise PermissionError
         return replace(file, destination)
 
-    files = [tmp_path / "a.pdf", tmp_path / "all.pdf"]
-    build.put_in_place(dict.fromkeys(files, b"old"), tmp_path)
+    files = ["a.pdf", "all.pdf"]
+    write_files(tmp_path, dict.fromkeys(files, b"old"), owner="handouts")
     monkeypatch.setattr(Path, "replace", as_on_windows)
     with pytest.raises(PublishError, match="all.pdf is open"):
-        build.put_in_place(dict.fromkeys(files, b"new"), tmp_path)
-    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old", b"old"]
+        write_files(tmp_path, dict.fromkeys(files, b"new"), owner="handouts")
+    assert [file.read_bytes() for file in tmp_path.glob("*.pdf")] == [b"old", b"old"]
