@@ -15,6 +15,15 @@ MAX_BYTES = 20 * 10**6
 MAX_CELLS = 2000
 ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 NEW_CELL = {"markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell, "code": v4.new_code_cell}
+NOT_A_NOTEBOOK = (
+    ValueError,
+    AttributeError,
+    TypeError,
+    KeyError,
+    OverflowError,
+    RecursionError,
+    nbformat.ValidationError,
+)
 
 
 class PublishError(Exception):
@@ -38,14 +47,15 @@ def read_notebook(path: Path) -> NotebookNode:
         )
     try:
         content = json.loads(path.read_bytes())
+        if _count_cells(content) > MAX_CELLS:  # before anything slow is done to each
+            raise PublishError(f"{path} is over the limit of {MAX_CELLS:,} cells: split it.")
+        for version in content.keys() & {"nbformat", "nbformat_minor"}:
+            content[version] = int(float(content[version] or 0))  # some tools write 4.0 or "4"
         if content["nbformat"] == 4:
             _mend_slips(content)
         notebook = nbformat.convert(nbformat.reader.reads(json.dumps(content)), 4)
-        n_cells = len(notebook.cells)
-    except (ValueError, AttributeError, TypeError, KeyError, nbformat.ValidationError) as error:
+    except NOT_A_NOTEBOOK as error:
         raise PublishError(f"{path} is not a Jupyter notebook ({error!s:.120}).") from error
-    if n_cells > MAX_CELLS:
-        raise PublishError(f"{path} is over the limit of {MAX_CELLS:,} cells: split it.")
     notebook.nbformat_minor = max(notebook.nbformat_minor, 5)  # the first version with cell ids
     give_ids(notebook)
     while problem := next(iter(nbformat.validator.iter_validate(notebook)), None):
@@ -59,6 +69,11 @@ def read_notebook(path: Path) -> NotebookNode:
     for cell in notebook.cells:
         cell.source = cell.source.replace("\r\n", "\n")
     return notebook
+
+
+def _count_cells(notebook: dict[str, Any]) -> int:
+    sheets = notebook.get("worksheets") or [notebook]  # version 3 has worksheets
+    return sum(len(sheet["cells"]) for sheet in sheets)
 
 
 def _mend_slips(notebook: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""The ways in which authors mark an answer: those that are sure, and those that may be one."""
+"""The documented marks of an answer, which alone remove anything. `labels` finds the rest."""
 
 import re
 from collections.abc import Iterator
@@ -13,10 +13,13 @@ from mc_tutorial.notebooks import tags
 Span = tuple[int, int]  # of characters in a cell's source
 
 _WORD = r"(?:answer|solution)s?\b"
+# Such as "2.1" or "(b)".
 _NUMBER = r"(?:\d[\w.]{0,7}|\(?(?:[a-z]|[ivx]{2,4})\))"
 _TASK = r"(?:problem|exercise|question|task|q(?=\d))"
+# Such as "Problem 2 (b):".
 _LABEL = rf"(?:(?:(?:{_TASK}|part|ex)\W*(?:[a-z]\b|{_NUMBER})|{_NUMBER})(?!\w)[^\w(]*){{1,3}}"
 _PHRASE = r"(?:worked\s+answer|worked\s+solution|model\s+answer)"
+# "Worked answer" with at most a label before or after it, and so not as part of a sentence.
 _WORKED = re.compile(
     rf"""(?:[\W\d]*|\W*{_LABEL}(?:.*[:(–—]\W*)?){_PHRASE}s?
         (?:\W*$|\s*[:.(–—]|\s-|\s(?:(?:to|for|of)\s+)?{_LABEL})
@@ -24,24 +27,16 @@ _WORKED = re.compile(
         (?:\W*$|\s*[:(]|,?\s(?:(?:to|for|of)\s+)?{_LABEL}|\s(?:to|for)\s+the\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
+# "Solution (a)", or "Exercise 2: solution".
 _LABELLED = re.compile(
     rf"\W*(?:{_WORD}\W*?(?:(?:to|for|of)\s+)?{_LABEL}|(?={_TASK}){_LABEL}\W*{_WORD})\W*",
     re.IGNORECASE,
 )
+# The summary of a closed block, such as "Click to see the solution".
 _SUMMARY = re.compile(
     rf"\W*(?:(?:click|tap|here|to|for|show|see|reveal|view|hide|the|an?|our|full|model|sample)\W+)*"
     rf"{_WORD}\W*",
     re.IGNORECASE,
-)
-_POSSIBLE = re.compile(
-    rf"""^[^\w\n]*(?:{_LABEL})?(?:(?:model|sample|example|suggested|reference|my|our|end)\ )?
-        (?:{_WORD}|ans\b|soln?\b)(?:\ key)?[ \t]*
-        (?:[:.*(\d–—}}-]|(?:to|for|of)\ (?:{_TASK}|{_LABEL})|$)
-    | (?:\*\*|^\#+\ .*|^[^\w\n]*(?:{_LABEL})?){_PHRASE} | \*\*{_WORD}(?:[:.]|\*\*[: ]*$)
-    | ^[^\w\n]*(?:begin|end)\W(?:solution|hidden\ tests|mark\ scheme)
-    | \#\W*(?:(?-i:SOLUTION)|to\*remove|title\b.*{_WORD})
-    """,
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 _EMPHASISED = re.compile(r"^[> \t]*(?:(\*\*?|__?)(\w.*?)\1|<(b|strong)>(.*?)</\3>)", re.MULTILINE)
 _SUFFIX = rf"(?: NO PROMPT| (?i:(?:(?:{_TASK}|part) ?)?{_NUMBER}))?"
@@ -60,25 +55,23 @@ def names_answer(title: str) -> bool:
     return bool(_WORKED.match(title) or _LABELLED.fullmatch(title))
 
 
+def is_tagged(cell: NotebookNode) -> bool:
+    return "solution" in map(str.lower, tags(cell))
+
+
 def is_answer_cell(cell: NotebookNode) -> bool:
-    if "solution" in map(str.lower, tags(cell)) or has_broken_region(cell):
+    if is_tagged(cell) or has_broken_region(cell):
         return True
     if _REGION_LINE.search(cell.source):
         return False  # the rest of the cell is the task
     grading = cell.metadata.get("nbgrader")
-    is_graded = isinstance(grading, dict) and bool(grading.get("solution"))
-    comments = _STRING_OR_COMMENT.findall(cell.source) if cell.cell_type == "code" else []
-    return is_graded or any(_CODE_MARK.fullmatch(comment) for *_, comment in comments)
-
-
-def may_be_answer(cell: NotebookNode, source: str) -> bool:
-    if any(re.search("solution|answer", key, re.I) for key in [*tags(cell), *cell.metadata]):
+    if isinstance(grading, dict) and grading.get("solution"):
         return True
-    if cell.cell_type == "code":
-        source = "\n".join(re.findall("#.*", source))
-    summaries = re.findall(r"<summary\b.*?</summary>", source, re.IGNORECASE | re.DOTALL)
-    text = re.sub(r"</?[a-z][^<>]*>", "\n", source).replace("_", "*")
-    return bool(_POSSIBLE.search(text) or re.search(_WORD, " ".join(summaries), re.IGNORECASE))
+    return cell.cell_type == "code" and any(map(_CODE_MARK.fullmatch, comments(cell.source)))
+
+
+def comments(code: str) -> list[str]:
+    return [comment for *_, comment in _STRING_OR_COMMENT.findall(code) if comment]
 
 
 def has_broken_region(cell: NotebookNode) -> bool:
@@ -120,18 +113,22 @@ def closed_answers(source: str) -> Iterator[Span]:
 
 def emphasised_leads(source: str) -> Iterator[tuple[int, str]]:
     """Where each line that opens in bold or italics starts, and those words."""
-    for lead in _EMPHASISED.finditer(_without_code(source)):
+    for lead in _EMPHASISED.finditer(without_code(source)):
         yield lead.start(), lead[2] or lead[4]
 
 
-def answer_leads(source: str) -> Iterator[int]:
-    """Where each bold "Worked answer" starts, unless it is the subject of a sentence."""
-    for lead in _EMPHASISED.finditer(_without_code(source)):
+def titles_in_bold(source: str) -> Iterator[tuple[int, str]]:
+    """The same, less those that are the subject of a sentence."""
+    for lead in _EMPHASISED.finditer(without_code(source)):
         words, rest = lead[2] or lead[4], source[lead.end() :]
         gap = r"[ \n]" if words.lower().endswith("s") else " "  # a plural may be a wrapped sentence
         runs_on = words[-1:].isalnum() and re.match(rf",?{gap}(?!(?:to|for) .*:)[a-z][a-z]", rest)
-        if names_answer(words) and not runs_on:
-            yield lead.start()
+        if not runs_on:
+            yield lead.start(), words
+
+
+def answer_leads(source: str) -> list[tuple[int, str]]:
+    return [(start, words) for start, words in titles_in_bold(source) if names_answer(words)]
 
 
 def quoted(source: str) -> list[Span]:
@@ -152,7 +149,7 @@ def _summary(block: str) -> str:
 def _elements(source: str, name: str) -> Iterator[Span]:
     """An HTML parser does not say where an element ends. One never closed ends with the cell."""
     starts = []
-    for tag in re.finditer(rf"<(/?){name}\b[^>]*>", _without_code(source), re.IGNORECASE):
+    for tag in re.finditer(rf"<(/?){name}\b[^>]*>", without_code(source), re.IGNORECASE):
         if not tag[1]:
             starts.append(tag.start())
         elif starts:
@@ -166,7 +163,7 @@ def _blocks(source: str, *types: str) -> list[Span]:
     return [(starts[t.map[0]], starts[t.map[1]]) for t in tokens if t.map and t.type in types]
 
 
-def _without_code(source: str) -> str:
+def without_code(source: str) -> str:
     """Code and comments are blanked out, so everything else keeps its place."""
     for start, end in _blocks(source, "fence"):
         source = source[:start] + " " * (end - start - 1) + source[end - 1 :]

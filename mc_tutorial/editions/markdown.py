@@ -31,8 +31,12 @@ _MATHS_IN_HTML = re.compile(
 )
 _PLACEHOLDER = re.compile("\ue000([0-9]+)\ue001")  # private-use characters
 _HTML_HEADING = re.compile(r"<h([1-6])\b[^>]*>(.*?)</h\1>", re.IGNORECASE | re.DOTALL)
+HTML_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _CODE_OR_COMMENT = re.compile(
-    r"(`+).*?\1|(?P<comment><!--.*?-->)|(?P<pre><pre\b.*?</pre>)", re.DOTALL
+    # Inline code ends with its paragraph, so a stray backtick shields no later comment.
+    r"(`{3,}(?=.*?```)|`+(?=(?:[^\n`]|\n(?!\s*\n))*`)).*?\1"
+    r"|(?P<comment><!--.*?-->)|(?P<pre><pre\b.*?</pre>)",
+    re.DOTALL,
 )
 _CODE_OR_TAG = re.compile(
     r"(`+|~{3,}).*?\1|<!--.*?-->|<(?P<end>/?)(?P<name>details|h[1-6])\b[^>]*>",

@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 
 from mc_tutorial.editions import answer_marks as marks
 from mc_tutorial.editions import markdown
+from mc_tutorial.editions.influence import Code, influenced_cells
 from mc_tutorial.notebooks import tags
 
 GOING_FURTHER = re.compile(r"[\W\d]*going\s+further", re.IGNORECASE)
@@ -95,7 +96,7 @@ def _split_prose(whole: Piece) -> Iterator[Piece]:
     }
     stops = [start for start in headings if not _within(start, quoted)]
     stops += [at for at, words in marks.emphasised_leads(source) if marks.TASK.match(words)]
-    for start in marks.answer_leads(source):
+    for start, _ in marks.answer_leads(source):
         if not _within(start, answers):
             answers.append((start, min((at for at in stops if at > start), default=len(source))))
 
@@ -120,13 +121,37 @@ def _within(place: int, spans: list[marks.Span], after: int = 0) -> bool:
 
 
 def select(notebook: NotebookNode, edition: str, short: bool = False) -> list[Piece]:
-    return [
+    """What an edition holds. Its notebook and its handouts are all made from this."""
+    chosen = [
         piece
         for piece in pieces(notebook)
-        if not (edition == "questions" and piece.answer)
-        and not (short and piece.going_further)
+        if not (short and piece.going_further)
         and {EDITION_LINE, FETCH_CELL}.isdisjoint(tags(piece.cell))
     ]
+    if edition != "questions":
+        return chosen
+    lose_output = cells_that_depend_on_answers(notebook)
+    return [_for_questions(piece, lose_output) for piece in chosen if not piece.answer]
+
+
+def cells_that_depend_on_answers(notebook: NotebookNode) -> set[int]:
+    code = [
+        Code(piece.number, piece.source, piece.cell.execution_count or 0, bool(piece.answer))
+        for piece in pieces(notebook)
+        if piece.cell.cell_type == "code"
+    ]
+    return influenced_cells(code)
+
+
+def _for_questions(piece: Piece, lose_output: set[int]) -> Piece:
+    if piece.cell.cell_type == "raw":
+        return replace(piece, source=markdown.HTML_COMMENT.sub("", piece.source))
+    if piece.cell.cell_type == "markdown":
+        source, heading = map(markdown.without_comments, [piece.source, piece.heading])
+        return replace(piece, source=source, heading=heading)
+    if piece.number in lose_output:
+        return replace(piece, cell=NotebookNode(piece.cell, outputs=[], execution_count=None))
+    return piece
 
 
 def fold_answers(notebook: NotebookNode) -> None:

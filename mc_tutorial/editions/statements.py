@@ -13,6 +13,15 @@ DISPLAYS = {"table", *(f"figures.{name}" for name in figures.__all__)}
 Names = Mapping[str, str]  # what a notebook calls each thing that it takes from helpers.course
 
 
+def syntax_tree(source: str) -> ast.Module | None:
+    """Magics become calls. None for what is not Python."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return ast.parse(TransformerManager().transform_cell(source))
+        except (SyntaxError, ValueError):
+            return None
+
+
 def parse(source: str) -> tuple[ast.Module, symtable.SymbolTable]:
     """Magics become calls. What is not Python, such as a stub with blanks, has no statements."""
     with warnings.catch_warnings(action="ignore"):  # such as for a "\s" in a label
@@ -75,8 +84,11 @@ def checks(source: str, names: Names) -> Iterator[tuple[str, bool]]:
 
 
 def _is_filled(answer: ast.expr) -> bool:
-    parts = getattr(answer, "values", None) or getattr(answer, "elts", [])
-    return any(map(_is_filled, parts)) if parts else not ast.unparse(answer).endswith("...")
+    if isinstance(answer, ast.Constant) and isinstance(answer.value, str):
+        return bool(answer.value.strip()) and "..." not in answer.value
+    if parts := getattr(answer, "values", None) or getattr(answer, "elts", []):
+        return any(map(_is_filled, parts))
+    return not ast.unparse(answer).endswith(("...", "None"))
 
 
 def printed(source: str, names: Names) -> str:

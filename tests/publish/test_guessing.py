@@ -1,4 +1,4 @@
-"""Only a documented mark removes anything, and what is in doubt gets a warning."""
+"""Only a documented mark removes anything, and what is in doubt is refused."""
 
 import mimetypes
 from pathlib import Path
@@ -7,13 +7,12 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
 from PIL import Image
 
-from mc_tutorial import start
 from mc_tutorial.handouts import typeset
 from mc_tutorial.handouts.fetching import folder_address
 from mc_tutorial.notebooks import PublishError
 from mc_tutorial.writing import write_files
-from tests.publish.making import code, save, shown
-from tests.publish.test_lecturers_edits import IMPORTS, handout  # noqa: F401
+from tests.publish.making import code, shown
+from tests.publish.test_lecturers_edits import IMPORTS, handout, refusal  # noqa: F401
 
 # ruff: noqa: F811
 
@@ -27,7 +26,6 @@ from tests.publish.test_lecturers_edits import IMPORTS, handout  # noqa: F401
         (code, "#@title Solution\nKEPT"),
         (code, "# to_remove solution\nKEPT"),
         (code, "# begin solution\nKEPT\n# end solution"),
-        (new_markdown_cell, "Begin solution 2 with KEPT."),
         (new_markdown_cell, "**Worked answers** are released on Friday. KEPT"),
         (new_markdown_cell, "**Model answer below.** KEPT"),
         (new_markdown_cell, "## Marking: model answers and grades\nKEPT"),
@@ -37,11 +35,11 @@ from tests.publish.test_lecturers_edits import IMPORTS, handout  # noqa: F401
         (code, 'check("2.1", lambda KEPT: 1 / KEPT)'),
     ],
 )
-def test_a_lookalike_stays_with_a_warning_that_a_tag_silences(handout, new, source):
-    _, copy, warned = handout("# Title", new(source))
-    assert "KEPT" in copy and "stays in the questions" in warned
-    _, copy, warned = handout("# Title", new(source, metadata={"tags": ["not-an-answer"]}))
-    assert "KEPT" in copy and not warned
+def test_a_lookalike_is_refused_until_it_is_tagged(handout, new, source):
+    assert "tag the cell 'not-an-answer'" in refusal("# Title", new(source))
+    tagged = new(source, metadata={"tags": ["not-an-answer"]})
+    assert not refusal("# Title", tagged)
+    assert "KEPT" in handout("# Title", tagged)[1]
 
 
 @pytest.mark.parametrize(
@@ -62,36 +60,33 @@ def test_a_lookalike_stays_with_a_warning_that_a_tag_silences(handout, new, sour
 def test_a_mark_may_have_a_label(handout, new, source):
     _, copy, _ = handout("# Title", new(source))
     assert "SECRET" not in copy
+    assert not refusal("# Title", new(source))
 
 
 @pytest.mark.parametrize(
-    ("cells", "warning"),
+    ("cells", "message"),
     [
         (["#### Worked answer", "42", "**Problem 2.9.** Why?"], "'Problem 2.9' is inside"),
         (["#### Worked answer", "Problem 2.9. Why?"], "'Problem 2.9' is inside"),
         (["**Problem 2.9.** Why?", "#### Worked answer", "**Problem 2.9.** So."], ""),
-        (["#### Worked answer", code('check("1.1", ...)')], "the questions lack it"),
+        (["#### Worked answer", code('check("1.1", ...)')], "the questions would lack it"),
         ([code('check("1a", f)'), "#### Worked answer", code('check("1a", g)')], ""),
-        (["#### Worked answer", "#### Part (a)\n42"], "the empty answer above"),
+        (["#### Worked answer", "#### Part (a)\n42"], "more of the answer above"),
         ([IMPORTS, code('check("1a", f)', "Exercise 1a: correct.")], "already filled in"),
         ([code('check("1.3", {"a": ..., "b": [..., ...]})\ncheck("2.1", lambda S: ...)')], ""),
-        ([new_raw_cell("# BEGIN SOLUTION"), code("42"), new_raw_cell("# END SOLUTION")], "leaks"),
+        (
+            [new_raw_cell("# BEGIN SOLUTION"), code("42"), new_raw_cell("# END SOLUTION")],
+            "no partner",
+        ),
         ([code('print("mean", x)', "median 3")], "edited after it was run"),
         ([code("# your code here", "42")], "edited after it was run"),
         ([code('print("mean", x)', "mean 3")], ""),
         ([new_code_cell("f()", outputs=[new_output("stream", text="3")])], ""),
     ],
 )
-def test_warnings(handout, cells, warning):
-    *_, warned = handout(*cells)
-    assert warning in warned if warning else not warned
-
-
-def test_start_warns_of_a_leak(tmp_path, monkeypatch, capsys):
-    source = save(tmp_path / "a.ipynb", code('check("1.1", 0.881)'))
-    monkeypatch.setattr(start, "course_notebooks", lambda: [source])
-    start.copy_notebooks(tmp_path / "work", "questions")
-    assert "cell 1: this check is already filled in" in capsys.readouterr().err
+def test_warnings_and_refusals(handout, cells, message):
+    said = handout(*cells)[2] + refusal(*cells)
+    assert message in said if message else not said
 
 
 def test_outputs_are_shown_as_in_jupyterlab(handout):

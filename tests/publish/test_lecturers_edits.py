@@ -13,9 +13,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_ce
 
 from mc_tutorial import cli
 from mc_tutorial.editions.attachments import attach_image_files
+from mc_tutorial.editions.doubts import doubts
 from mc_tutorial.editions.make import make_edition
+from mc_tutorial.editions.proofreading import proofread
 from mc_tutorial.handouts.layout import lay_out
-from mc_tutorial.handouts.proofreading import proofread
 from mc_tutorial.notebooks import notebook_bytes, read_notebook
 from mc_tutorial.warnings import collecting
 from tests.publish.making import code, notebook, png, png64, save, shown
@@ -23,6 +24,10 @@ from tests.publish.making import code, notebook, png, png64, save, shown
 IMPORTS = code("from helpers.course import check, figures, table")
 GRADED = {"nbgrader": {"solution": True}}
 STUB = "def f():\n    ### BEGIN SOLUTION\n    return SECRET\n    ### END SOLUTION\nKEPT = 1"
+
+
+def refusal(*cells):
+    return "\n".join(f"cell {number}: {problem}" for number, problem in doubts(notebook(*cells)))
 
 
 @pytest.fixture
@@ -78,7 +83,7 @@ def test_a_sure_answer_is_only_in_the_answers(handout, answer):
     for seen in (page.text, copy):
         assert (seen.count("SECRET"), seen.count("KEPT")) == (0, source.count("KEPT"))
         assert "Next" in seen
-    assert not warned
+    assert not warned + refusal("### Problem 1", answer, "### Next")
     page, copy, _ = handout("### Problem 1", answer, "### Next", edition="answers")
     assert "SECRET" in page.find(class_="answer").text
     secret = [cell for cell in nbformat.reads(copy, 4).cells if "SECRET" in str(cell)]
@@ -96,6 +101,15 @@ def test_a_stub_still_runs_and_may_be_called(handout):
     "cell",
     [
         "### Solution",
+        "## The exact solution",
+        "## The answer to the question",
+        "### Full solution",
+        "**Final answer:** 42",
+        "### Worked anwser",
+        '<div class="solution">42</div>',
+        "<!-- start solution -->\n42",
+        code("### START SOLUTION\nx = 42"),
+        code("x", metadata={"tags": ["instructor-only"]}),
         "## Solution 1: use a loop",
         "**Answer.** 42",
         "What is it? **Answer:** 42",
@@ -110,47 +124,49 @@ def test_a_stub_still_runs_and_may_be_called(handout):
         code("x", metadata={"solution2": "hidden"}),
     ],
 )
-def test_a_possible_answer_stays_with_a_warning(handout, cell):
-    _, copy, warned = handout("# Title", cell)
-    assert warned.startswith("cell 2: this looks like an answer")
-    assert nbformat.reads(copy, 4).cells[-1].source == getattr(cell, "source", cell)
+def test_a_possible_answer_is_refused(cell):
+    assert re.fullmatch("cell 2: '.*' looks like an answer.*", refusal("# Title", cell))
 
 
 @pytest.mark.parametrize(
     "cell",
     [
         "## Answer these questions",
-        "## Solutions of the equation",
-        "## The exact solution",
         "**Your answer:**",
         "<details><summary>Hint</summary>Think</details>",
         "Write `<details><summary>Hint</summary>` or `### BEGIN SOLUTION`.",
-        code("answer = 42\nsolution: int = 3  # solution of the equation"),
+        code("answer = 42\nsolution: int = 3  # we round each solution to three places"),
         code("x", metadata={"nbgrader": {"solution": False}}),
     ],
 )
 def test_a_lesson_is_not_taken_for_an_answer(handout, cell):
     _, copy, warned = handout("# Title", cell)
     assert nbformat.reads(copy, 4).cells[-1].source == getattr(cell, "source", cell)
-    assert not warned
+    assert not warned + refusal("# Title", cell)
 
 
 @pytest.mark.parametrize(
-    ("cells", "warning"),
+    ("cells", "problem"),
     [
         (["### Problem 1", "## Worked answer", "### Problem 2"], "cell 3: 'Problem 2' is inside"),
         (["### Dice", "## Worked answer", "### Coins"], "cell 3: 'Coins' is inside"),
-        (["## Part", "### Worked answer", "#### Exercise 2: pi"], "cell 3: 'Exercise 2: pi'"),
+        (["## Part", "### Worked answer", "#### Exercise 2: pi"], "cell 3: 'Exercise 2' is"),
         (["### Problem 1", "## Worked answers", "### Problem 1"], ""),
         (["### Problem 1", "#### Worked answer", "##### Method"], ""),
         (["**Worked answer.** So:", code("42")], "cell 2: this may be more of the answer"),
         (["**Worked answer.** 42", "**Problem 2.** Why?"], ""),
+        (["#### Worked answer", "1", "#### Part (b)", "2"], "cell 3: this may be more"),
+        (["#### Worked answer", "1", "#### Part (b)", "Why?", "#### Worked answer", "2"], ""),
+        (["#### Worked answer", "1", "Now why?", "#### Worked answer", "2"], "cell 4: two answers"),
+        (["**Worked answer.** 1\n\nNow why?\n\n**Worked answer.** 2"], "cell 1: two answers"),
+        (["#### Worked answer", "1", "**Extra question.** Why?"], "cell 3: 'Extra question.' is"),
+        (["#### Solution (a)", "1", "#### Solution (b)", "2"], ""),
+        (["#### Worked answer", code('check("1.1", 0.881)', "Problem 1.1: correct.")], ""),
         ([code("### BEGIN SOLUTION\n42")], "cell 1: a BEGIN or END line has no partner"),
     ],
 )
-def test_an_answer_whose_end_is_in_doubt(handout, cells, warning):
-    *_, warned = handout(*cells)
-    assert warned.startswith(warning) if warning else not warned
+def test_an_answer_whose_end_is_in_doubt(cells, problem):
+    assert refusal(*cells).startswith(problem) if problem else not refusal(*cells)
 
 
 def test_a_cell_that_needs_an_answers_code_gets_a_warning(handout):
