@@ -4,8 +4,9 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
+from mc_tutorial.editions.doubts import refuse_doubtful
 from mc_tutorial.editions.make import edition_name, make_edition
-from mc_tutorial.handouts.proofreading import proofread
+from mc_tutorial.editions.proofreading import proofread
 from mc_tutorial.materials import edition_data
 from mc_tutorial.notebooks import course_notebooks, notebook_bytes, read_notebook
 from mc_tutorial.writing import add_files, is_as_written
@@ -13,9 +14,11 @@ from mc_tutorial.writing import add_files, is_as_written
 
 def copy_notebooks(folder: Path, edition: str) -> Path | None:
     """Copy in what is missing, and return the notebook to open. No one's work is overwritten."""
+    sources = {source: read_notebook(source) for source in course_notebooks()}
+    if edition == "questions":
+        refuse_doubtful(sources)
     copies, missing = {}, {}
-    for source in course_notebooks():
-        notebook = read_notebook(source)
+    for source, notebook in sources.items():
         proofread(notebook, source, [edition], short=False)
         copies[source] = make_edition(notebook, edition)
         name = edition_name(source, edition)

@@ -9,12 +9,13 @@ from typing import NamedTuple
 from nbformat import NotebookNode
 
 from mc_tutorial.editions.attachments import attach_image_files
+from mc_tutorial.editions.doubts import refuse_doubtful
 from mc_tutorial.editions.make import EDITIONS, edition_name, make_edition
+from mc_tutorial.editions.proofreading import proofread
 from mc_tutorial.editions.sections import pieces
 from mc_tutorial.handouts.archive import OLDEST_PYTHON, course_zip, describe, student_code
 from mc_tutorial.handouts.fetching import add_fetch_cell, folder_address
 from mc_tutorial.handouts.layout import Handout, lay_out, tutorial_sheet
-from mc_tutorial.handouts.proofreading import proofread
 from mc_tutorial.handouts.typeset import Typesetter
 from mc_tutorial.materials import edition_data, list_strays, list_uncalled_checks
 from mc_tutorial.notebooks import PublishError, course_notebooks, notebook_bytes, read_notebook
@@ -57,7 +58,11 @@ def build_handouts(
 ) -> None:
     options = Options(short, course, address=None if url is None else folder_address(url))
     with collecting() as warnings:
-        notebooks = {path: _read_for_handouts(path, editions, short) for path in paths}
+        notebooks = {path: read_notebook(path) for path in paths}
+        if "questions" in editions:
+            refuse_doubtful(notebooks, short)
+        for path, notebook in notebooks.items():
+            _prepare(notebook, path, editions, short)
         for edition in editions:
             _check_folder(out / edition, list(notebooks))
             _check_names(list(notebooks), edition)
@@ -150,8 +155,7 @@ def _files_to_read(
     return topics, files
 
 
-def _read_for_handouts(path: Path, editions: Sequence[str], short: bool) -> NotebookNode:
-    notebook = read_notebook(path)
+def _prepare(notebook: NotebookNode, path: Path, editions: Sequence[str], short: bool) -> None:
     code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
     if code and not any(cell.execution_count or cell.outputs for cell in code):
         raise PublishError(
@@ -165,7 +169,6 @@ def _read_for_handouts(path: Path, editions: Sequence[str], short: bool) -> Note
             "under a heading that starts 'Worked answer', or pass --edition answers."
         )
     attach_image_files(notebook, path)
-    return notebook
 
 
 def _check_folder(folder: Path, inputs: Sequence[Path]) -> None:
