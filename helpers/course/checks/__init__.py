@@ -6,17 +6,27 @@ from types import ModuleType
 from typing import Any
 
 from helpers.course import lessons
+from helpers.course.checks.derivations import Derivation
+from helpers.course.checks.exercises import Verdict
 from helpers.course.checks.marking import Exercise, mark
+from helpers.course.checks.misses import help_after
 from helpers.course.checks.problems import Problem
-from helpers.course.checks.verdicts import ID, labelled
+from helpers.course.checks.verdicts import ID, UNCLEAR, labelled, wrapped
+from helpers.course.checks.working import mark_working
 
 # The dicts that a file in `notebooks/checks/` may define, and what each one holds.
-TABLES = {"EXERCISES": Exercise, "PROBLEMS": Problem}
+TABLES = {"EXERCISES": Exercise, "PROBLEMS": Problem, "DERIVATIONS": Derivation}
 REPORTABLE_ID = re.compile(f"(explore )?{ID}")
+STRAY_COMMA = (
+    f"{UNCLEAR}.\nA comma has split your answer in two. Write a decimal point as a dot, as in "
+    "0.5, and put several answers in square brackets."
+)
+
+Task = Exercise | Problem | Derivation
 
 
-def check(exercise: str, function: Any = ...) -> None:
-    """Print a verdict on a student's function, or on their answer. A wrong one never raises."""
+def check(exercise: str, function: Any = ..., *stray: Any) -> None:
+    """Print a verdict on a student's function, answer or working. A wrong one never raises."""
     name = _tidy_id(exercise)
     known = tasks()
     if name not in known:
@@ -26,23 +36,31 @@ def check(exercise: str, function: Any = ...) -> None:
             "the course's page says under 'Getting corrections', and restart the kernel."
         )
     task = known[name]
+    verdict = Verdict(False, STRAY_COMMA) if stray else verdict_on(task, function, known)
+    kind = "Exercise" if isinstance(task, Exercise) else "Problem"
+    print(wrapped(labelled(kind, name, verdict.message)))
+    more_help = help_after(name, verdict, task)
+    if more_help:
+        print(wrapped(more_help))
+    if verdict.picture:
+        verdict.picture()
+
+
+def verdict_on(task: Task, answer: Any, others: dict[str, Task]) -> Verdict:
     if isinstance(task, Problem):
-        verdict = task.mark(function)
-        print(labelled("Problem", name, verdict.message))
-    else:
-        verdict = mark(task, function, others=known)
-        print(labelled("Exercise", name, verdict.message))
-        if verdict.picture:
-            verdict.picture()
+        return task.mark(answer)
+    if isinstance(task, Derivation):
+        return mark_working(task, answer)
+    return mark(task, answer, others=others)
 
 
-def tasks() -> dict[str, Exercise | Problem]:
+def tasks() -> dict[str, Task]:
     """Every task in `notebooks/checks/`, by its id in lower case."""
     return lessons.gather("checks", _tasks_in)
 
 
 def __getattr__(table_name: str) -> dict[str, Any]:
-    """Python calls this for `checks.EXERCISES` and `checks.PROBLEMS`: all the lessons' tasks."""
+    """Python calls this for `checks.PROBLEMS`, say: all the lessons' tasks of that kind."""
     if table_name not in TABLES:
         raise AttributeError(f"module {__name__!r} has no attribute {table_name!r}")
     kind = TABLES[table_name]

@@ -36,6 +36,7 @@ class Exercise:
     cases: Sequence[Case]
     stub: str = ""
     ready_made: Sequence[str] = field(default_factory=list)
+    next_move: str = ""  # said after two misses: what to do next, but not the answer
 
     def review(self, result: Any, case: Case, arguments: list[Any]) -> Evidence | None:
         """Raise Wrong, or return whatever can be compared exactly."""
@@ -50,6 +51,7 @@ class Verdict(NamedTuple):
     passed: bool
     message: str
     picture: Callable[[], None] | None = None
+    next_move: str = ""  # in words, for a student who has missed more than once
 
 
 @dataclass

@@ -1,36 +1,29 @@
 """Checks on problems, where the student commits to a number, a formula or a choice."""
 
-import inspect
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from helpers.course.checks import verdicts
-from helpers.course.checks.diagnosis import RELATIONS, Evidence, explain
+from helpers.course.checks.diagnosis import RELATIONS
 from helpers.course.checks.exercises import Verdict
+from helpers.course.checks.formulas import Formula
 from helpers.course.checks.reading import n_figures, read_number, read_option, read_selection
-from helpers.course.checks.running import Call, call, quiet
-from helpers.course.checks.wording import RUN_ABOVE
+from helpers.course.checks.replies import BLANK, RIGHT, Reply
+from helpers.course.checks.running import quiet
+
+__all__ = ["Choice", "Formula", "Number", "Problem", "Selection"]
 
 EXPERIMENT = "Now run the experiment below, and see what happens."
 
-ROUNDING_SLACK = 1 + 1e-9  # so that an answer on the very edge of its tolerance is right
+ROUNDING_SLACK = 1e-9  # so that an answer on the very edge of its tolerance is right
 SAME_NUMBER = 1e-3  # the largest relative gap between an answer and a mistake that it shows
 SIMILAR_SPELLING = 0.8  # on difflib's scale, where 1 is identical
 MAX_REPLIES = 2  # to one selection, so that the answer is not given away
-
-
-class Reply(NamedTuple):
-    status: str  # "right", "wrong", "unclear" or "blank"
-    text: str = ""
-
-
-RIGHT = Reply("right", "right.")
-BLANK = Reply("blank", "not answered yet.")
 
 
 @dataclass
@@ -47,8 +40,10 @@ class Number:
         number = read_number(answer)
         if number is None:
             return Reply("unclear", "Please give one number, such as 0.25, 1/4 or 2.5e-1.")
-        if abs(number - self.value) <= self.within * ROUNDING_SLACK:
+        if self._is_right(number):
             return RIGHT
+        if self._is_right_with_a_decimal_comma(answer):
+            return Reply("unclear", "Is that comma a decimal point? Write one as a dot, as in 2.5.")
         fitting = {text for wrong, text in self.replies.items() if self._shows(number, wrong)}
         if len(fitting) == 1:
             return Reply("wrong", fitting.pop())
@@ -64,6 +59,17 @@ class Number:
             return Reply("wrong", f"Your number {relation}")
         side = "high" if number > self.value else "low"
         return Reply("wrong", f"Your number is too {side}. {self.otherwise}".strip())
+
+    def _is_right(self, number: float) -> bool:
+        rounding = ROUNDING_SLACK * max(self.within, abs(self.value))
+        return abs(number - self.value) <= self.within + rounding
+
+    def _is_right_with_a_decimal_comma(self, answer: Any) -> bool:
+        """In much of the world, 6,750 is six and three quarters."""
+        if not isinstance(answer, str) or answer.count(",") != 1:
+            return False
+        number = read_number(answer.replace(",", "."))
+        return number is not None and self._is_right(number)
 
     def _may_be_percentage(self, number: float) -> bool:
         if not 1 < number <= 100:
@@ -160,90 +166,6 @@ class Selection:
         return Reply("wrong", " ".join(texts))
 
 
-@dataclass
-class Formula:
-    """A function, compared with `value` at each of the `points`."""
-
-    value: Callable
-    points: Sequence[tuple[float, ...]]
-    replies: Mapping[str, Sequence[Callable]] = field(default_factory=dict)
-
-    def reply(self, answer: Any) -> Reply:
-        names = list(inspect.signature(self.value).parameters)
-        form = f"Give a formula with no quotes, after `lambda {', '.join(names)}:`."
-        if not callable(answer):
-            return Reply("unclear", form)
-        order = _order_of_arguments(answer, names)
-        evidence = []
-        for point in self.points:
-            named = dict(zip(names, point, strict=True))
-            outcome = _evaluate(answer, [named[name] for name in order])
-            if outcome.result is ...:
-                return BLANK
-            if outcome.error:
-                cure = _cure(outcome.error, names)
-                return Reply("unclear", f"{cure}Your formula raised {outcome.error!r:.120}.")
-            found = None if isinstance(outcome.result, str) else read_number(outcome.result)
-            if found is None:
-                return Reply("unclear", f"{form} It must give one real number.")
-            evidence.append(self._evidence(found, named))
-        if all(case.is_right for case in evidence):
-            return RIGHT
-        return Reply("wrong", _what_is_wrong(evidence))
-
-    def _evidence(self, found: float, named: dict[str, float]) -> Evidence:
-        """What the student's formula gave at one point, beside the right and the wrong formulas."""
-        point = named.values()
-        mistakes = {}
-        for text, wrong_formulas in self.replies.items():
-            mistakes[text] = [formula(*point) for formula in wrong_formulas]
-        return Evidence(found, [self.value(*point)], mistakes, sizes=named, subject="Your formula")
-
-
-def _order_of_arguments(formula: Callable, names: list[str]) -> list[str]:
-    """The student may list our arguments in any order. Other names are taken in our order."""
-    try:
-        own_names = list(inspect.signature(formula).parameters)
-    except (TypeError, ValueError):  # some built-in functions do not tell
-        return names
-    return own_names if set(own_names) == set(names) else names
-
-
-def _evaluate(formula: Callable, inputs: list[float]) -> Call:
-    """Try integers and then floats: range cannot take a float, nor NumPy a huge integer."""
-    outcome = call(formula, inputs)
-    if isinstance(outcome.error, TypeError | OverflowError):
-        with_floats = call(formula, [np.float64(value) for value in inputs])
-        if not with_floats.error:
-            return with_floats
-    return outcome
-
-
-def _cure(error: BaseException, names: list[str]) -> str:
-    """Advice to put before a formula's error, if we know its likely cause."""
-    if isinstance(error, NameError):
-        cure = f"Use {', '.join(names)} and NumPy's functions, such as np.sqrt. "
-        if error.name == "np":
-            cure += f"To import NumPy, {RUN_ABOVE}. "
-        return cure
-    if "for ^" in str(error):  # Python's words are "unsupported operand type(s) for ^"
-        return "Write ** for a power. "
-    return ""
-
-
-def _what_is_wrong(evidence: list[Evidence]) -> str:
-    """A formula's mistake, or its symptom, or else the first point at which it is wrong."""
-    mistake, symptom = explain(evidence)
-    if mistake:
-        return mistake
-    if symptom not in ("", "Your formula is wrong."):
-        return symptom
-    wrong_cases = [case for case in evidence if not case.is_right]
-    first = wrong_cases[0]
-    at = ", ".join(f"{name} = {value:g}" for name, value in first.sizes.items())
-    return f"Your formula gives {first.found:.4g} at {at}, which is not right."
-
-
 Part = Number | Choice | Selection | Formula
 
 
@@ -251,14 +173,21 @@ class Problem:
     """One part, or named parts. A wrong `prediction` is sent to the experiment that follows.
 
     `why` gives the reason once every part is right, so that a lucky guess still teaches.
+    `next_move` is said after two misses: what to do next, or a smaller step, but not the answer.
     """
 
     def __init__(
-        self, parts: Part | Mapping[str, Part], *, prediction: bool = False, why: str = ""
+        self,
+        parts: Part | Mapping[str, Part],
+        *,
+        prediction: bool = False,
+        why: str = "",
+        next_move: str = "",
     ) -> None:
         self.parts = dict(parts) if isinstance(parts, Mapping) else {"": parts}
         self.prediction = prediction
         self.why = why
+        self.next_move = next_move
 
     def mark(self, answer: Any) -> Verdict:
         replies = self.replies(answer)

@@ -1,14 +1,18 @@
 """Reads what a student typed, before any marking. None means that it has no certain reading."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
-from contextlib import suppress
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
+from helpers.course.maths.numbers import value_at
+from helpers.course.maths.parsing import parse
+from helpers.course.maths.readings import other_readings
+from helpers.course.maths.tree import Unreadable, name
+from helpers.errorbars import Estimate
 from helpers.internal.arguments import as_floats
 
 # Words that never change which option is meant.
@@ -26,8 +30,6 @@ SYNONYMS = {
         "same equal unchanged",
         "yes y true",
         "no n false",
-        "inf infinity",
-        "-inf -infinity",
         "metropolis mcmc",
     ]
     for word in words.split()
@@ -35,18 +37,29 @@ SYNONYMS = {
 
 
 def read_number(answer: Any) -> float | None:
-    """A number, or text such as " 3/4 ", "88%" or "1,000"."""
-    with suppress(ValueError, TypeError, ZeroDivisionError, OverflowError):
+    """A number, an estimate's value, or text such as "3/4", "88%", "1,000" or "sqrt(2 pi)"."""
+    if isinstance(answer, Estimate):
+        answer = answer.value
+    try:
         if isinstance(answer, str):
-            text = re.sub(r"\s*([-/%])\s*", r"\1", _plain(answer))
-            if re.fullmatch(r"[1-9]\d{0,2}([, ]\d{3})+", text):
-                text = re.sub("[, ]", "", text)
-            if re.search(r"e[-+]?\d{4}", text):  # Fraction would work it all out
-                return None
-            return float(Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1))
-        number = as_floats(answer, "").item()
-        return None if np.isnan(number) or np.asarray(answer).dtype == bool else number
-    return None
+            number = _value_of_text(answer)
+        elif np.asarray(answer).dtype == bool:
+            return None
+        else:
+            number = as_floats(answer, "").item()
+    except (ValueError, TypeError, OverflowError):
+        return None
+    return None if np.isnan(number) else number
+
+
+def _value_of_text(text: str) -> float:
+    formula = parse(text)
+    number = value_at(formula, {})
+    if any(value_at(other, {}) != number for other in other_readings(formula)):
+        raise Unreadable("It has two readings. Please add brackets.")
+    if np.isinf(number) and name("inf") not in formula.walk():
+        raise Unreadable("It divides by zero, or is too large.")
+    return number
 
 
 def n_figures(number: float) -> int:
@@ -70,14 +83,11 @@ def read_selection(answer: Any, options: Iterable[int]) -> set[int] | None:
 
 def words(answer: Any) -> tuple[str, ...]:
     """What is left when case, punctuation, fillers and synonyms make no difference."""
-    if (number := read_number(answer)) is not None:
+    number = read_number(answer)
+    if number is not None:
         return (f"{number:g}",)
-    found = re.findall(r"-?[^\W_]+|[<>!≠]+(?=.)", re.sub(r"(?<=\w)-", " ", _plain(str(answer))))
-    return tuple(
-        SYNONYMS.get(w, w) for w in [w for w in found if not FILLERS.fullmatch(w)] or found
-    )
-
-
-def _plain(text: str) -> str:
-    text = text.strip().lower().replace("∞", "inf")
-    return re.sub(r"^(minus|negative|[-−–])\s*", "-", text).replace("−", "-")
+    text = unicodedata.normalize("NFKC", str(answer)).lower()
+    text = re.sub(r"(?<=\w)-", " ", text)  # a hyphen, and not a minus sign
+    found = re.findall(r"-?[^\W_]+|[<>!≠]+(?=.)", text)
+    meaningful = [word for word in found if not FILLERS.fullmatch(word)]
+    return tuple(SYNONYMS.get(word, word) for word in meaningful or found)

@@ -1,6 +1,7 @@
 """A verdict's first line, which the checks write and the class report reads."""
 
 import re
+import textwrap
 
 CORRECT = "correct"
 PARTLY = "right so far"
@@ -15,10 +16,29 @@ OPENINGS = CORRECT, PARTLY, WRONG, DOUBTFUL, UNCLEAR, UNCHECKED, BLANK
 ID = r"[^\s:]{1,20}"  # up to 20 characters, with no space or colon
 LABEL = rf"(Exercise|Problem|Explore) ({ID}): "
 FIRST_LINE = re.compile(rf"{LABEL}({'|'.join(OPENINGS)})(.*)")
+NEXT_MOVE = "Next move: "  # starts the help that comes after two misses
+
+WIDTH = 88  # JupyterLab breaks a longer line wherever it reaches the edge, even inside a word
 
 
 def labelled(kind: str, name: str, message: str) -> str:
-    """`message` starts with one of the OPENINGS. An Explore task has its kind in its name."""
-    if name.startswith("explore "):
+    """`message` starts with one of the OPENINGS. Explore tasks and examples name themselves."""
+    if name.startswith(("explore ", "example")):
         return f"{name.capitalize()}: {message}"
     return f"{kind} {name}: {message}"
+
+
+def wrapped(message: str) -> str:
+    """Break long lines at spaces. A broken line keeps its last space, so `unwrapped` can tell."""
+    lines = []
+    for line in message.splitlines():
+        indent = " " * (len(line) - len(line.lstrip()))
+        pieces = textwrap.wrap(
+            line, WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+        )
+        lines.append(" \n".join(pieces))
+    return "\n".join(lines)
+
+
+def unwrapped(printed: str) -> str:
+    return re.sub(r" \n *", " ", printed)
