@@ -17,6 +17,7 @@ from tests.publish.forking import run_script
 ROOT = Path(__file__).parents[1]
 LAYERS = ["helpers", "helpers.course", "notebooks", "mc_tutorial"]
 HOSTED = {"numpy", "scipy", "matplotlib", "IPython", "ipywidgets", *sys.stdlib_module_names}
+HOSTED.add("pyparsing")  # matplotlib brings it
 
 
 def module_name(path, root):

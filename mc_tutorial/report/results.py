@@ -114,7 +114,7 @@ def _what_checks_said(cell: Cell) -> str:
     # Only a stream has "text". Some tools leave its name out, so that is not asked for.
     text = "".join(joined(output.get("text")) for output in outputs).replace("\r\n", "\n")
     called = checked_ids(code)
-    text = _in_current_words(text, called)
+    text = _in_current_words(verdicts.unwrapped(text), called)
 
     errors = [output["ename"] for output in outputs if "ename" in output]
     # An error there may be the practice's, whose own verdicts name no task.

@@ -120,7 +120,7 @@ def test_answers_agree_with_independent_calculations():
         ("2.1", lambda S, sigma: math.sqrt(sigma**2 / S), "correct"),
         ("2.1", lambda s, n: 2 * s / n**0.5, "always 2 times"),
         ("2.1", lambda sigma, S: sigma / S ^ 0.5, "Write ** for a power"),
-        ("2.1", "sigma / sqrt(S)", "no quotes"),
+        ("2.1", "sigma / sqrt(S)", "correct"),
         ("2.5", "kl(b || a)", "correct"),
         ("2.5", "KL", "Which of these"),
         ("3.3", lambda t: (t + (t**2 + 4) ** 0.5) / 2, "correct"),

@@ -114,23 +114,19 @@ class Formula:
 def _orders_of_arguments(function: Callable, names: list[str]) -> list[list[str]]:
     """The orders in which it may want our arguments, with the likeliest first.
 
-    An argument with one of our names, in any spelling, is that one. The rest could be any.
+    If it uses our names, in any spelling, there is one. Otherwise it could be any.
     """
     try:
         own_names = list(inspect.signature(function).parameters)
     except (TypeError, ValueError):  # some built-in functions do not tell
         return [names]
-    if len(own_names) != len(names):
-        return [names]
-    if set(own_names) == set(names):
+    if sorted(own_names) == sorted(names):
         return [own_names]
     ours = {respell(name).lower(): name for name in names}
-    meant = [ours.get(respell(own).lower()) for own in own_names]
-    orders = []
-    for order in permutations(names):
-        if all(known in (None, name) for known, name in zip(meant, order, strict=True)):
-            orders.append(list(order))
-    return orders or [names]
+    meant = [ours.get(respell(own).lower(), "") for own in own_names]
+    if sorted(meant) == sorted(names):
+        return [meant]
+    return [list(order) for order in permutations(names)]
 
 
 def _evaluate(formula: Callable, inputs: list[float]) -> Call:
