@@ -174,6 +174,7 @@ class Problem:
 
     `why` gives the reason once every part is right, so that a lucky guess still teaches.
     `next_move` is said after two misses: what to do next, or a smaller step, but not the answer.
+    `unchecked` follows "correct", and says what the problem asks for that this does not check.
     """
 
     def __init__(
@@ -183,11 +184,13 @@ class Problem:
         prediction: bool = False,
         why: str = "",
         next_move: str = "",
+        unchecked: str = "",
     ) -> None:
         self.parts = dict(parts) if isinstance(parts, Mapping) else {"": parts}
         self.prediction = prediction
         self.why = why
         self.next_move = next_move
+        self.unchecked = unchecked
 
     def mark(self, answer: Any) -> Verdict:
         replies = self.replies(answer)
@@ -200,7 +203,8 @@ class Problem:
             first_line = f"{verdicts.CORRECT}."
             if self.prediction:
                 first_line += f" {EXPERIMENT}"
-            return Verdict(True, f"{first_line}\n{self.why}".strip())
+            said = [text for text in (first_line, self.why, self.unchecked) if text]
+            return Verdict(True, "\n".join(said))
 
         lines = [f"{self._opening(statuses)}."]
         for name, reply in replies.items():
