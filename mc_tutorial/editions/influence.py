@@ -6,11 +6,10 @@ A cell that reads such a name is then treated as removed code too. Nothing is ex
 
 import ast
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-
-from mc_tutorial.editions.statements import syntax_tree
 
 # State that has no name in the notebook gets one here.
 FILES, GLOBAL_GENERATOR = "<files>", "<np.random>"
@@ -127,7 +126,7 @@ def _changed(effects: Effects, reads: set[str], bindings: dict[str, Binding]) ->
 
 @lru_cache(2**12)  # each edition and format asks about the same cells
 def _effects(source: str) -> Effects:
-    tree = syntax_tree(_SETTING.sub("", source))
+    tree = _syntax_tree(_SETTING.sub("", source))
     if tree is None:
         return Effects(is_untraceable=True)
     effects = Effects()
@@ -136,6 +135,17 @@ def _effects(source: str) -> Effects:
     modules = effects.imports | {"np", "plt"}
     effects.changes = set(_changes(tree, modules))
     return effects
+
+
+def _syntax_tree(source: str) -> ast.Module | None:
+    """Magics become calls. None for what is not Python."""
+    from IPython.core.inputtransformer2 import TransformerManager  # slow, and few commands need it
+
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return ast.parse(TransformerManager().transform_cell(source))
+        except (SyntaxError, ValueError):
+            return None
 
 
 def _run(block: Iterable[ast.AST], already_set: set[str], effects: Effects) -> None:

@@ -13,15 +13,6 @@ DISPLAYS = {"table", *(f"figures.{name}" for name in figures.__all__)}
 Names = Mapping[str, str]  # what a notebook calls each thing that it takes from helpers.course
 
 
-def syntax_tree(source: str) -> ast.Module | None:
-    """Magics become calls. None for what is not Python."""
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            return ast.parse(TransformerManager().transform_cell(source))
-        except (SyntaxError, ValueError):
-            return None
-
-
 def parse(source: str) -> tuple[ast.Module, symtable.SymbolTable]:
     """Magics become calls. What is not Python, such as a stub with blanks, has no statements."""
     with warnings.catch_warnings(action="ignore"):  # such as for a "\s" in a label
