@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from helpers.course.checks.verdicts import ID
+from helpers.course.checks.verdicts import EXAMPLE, ID
 from mc_tutorial.notebooks import course_notebooks, read_notebook
 
 # The id is in quotes, or is a bare number. `q.check(...)` belongs to a practice question.
@@ -66,7 +66,7 @@ def outline_of(paths: Iterable[Path]) -> tuple[Lesson, ...]:
                 lesson_title = headings[0]
             is_further = any(FURTHER.match(heading) for heading in headings)
             for task_id in checked_ids(cell.get("source", "")):
-                if task_id not in seen:
+                if task_id not in seen and not task_id.startswith(EXAMPLE):
                     seen.add(task_id)
                     tasks.append(Task(task_id, title_under(headings), is_further))
         lessons.append(Lesson(path.stem, lesson_title or path.stem, tuple(tasks)))

@@ -76,7 +76,7 @@ def checks(source: str, names: Names) -> Iterator[tuple[str, bool]]:
 
 def _is_filled(answer: ast.expr) -> bool:
     if isinstance(answer, ast.Constant) and isinstance(answer.value, str):
-        return bool(answer.value.strip()) and "..." not in answer.value
+        return not is_untouched(answer.value)
     if parts := getattr(answer, "values", None) or getattr(answer, "elts", []):
         return any(map(_is_filled, parts))
     return not ast.unparse(answer).endswith(("...", "None"))

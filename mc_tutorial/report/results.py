@@ -28,6 +28,7 @@ SOUND_PART = re.compile(r"”: (right|not answered yet)\.")
 QUOTES = {
     r"( raised \w+).*": r"\1.",
     r"(, and was given) .*": r"\1 something else.",
+    r"(could not be read\.).*": r"\1",
     r"(not know the name) `.*?`": r"\1 …",
 }
 CRASH = re.compile(r" raised \w+\.$|not know the name …")  # its cause is left out, so may differ

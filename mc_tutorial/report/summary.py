@@ -4,6 +4,8 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from helpers.course import checks
+from helpers.course.checks.verdicts import WRONG
 from mc_tutorial.pages import PAGES
 from mc_tutorial.report.results import CRASH, STATUSES, STUCK, TRIED, Result, Student
 from mc_tutorial.report.tasks import SHARED, Part, Task
@@ -32,6 +34,10 @@ class Tally(NamedTuple):
         return sum(self.counts[status] for status in STUCK)
 
     @property
+    def is_proof(self) -> bool:
+        return self.label.removeprefix("Problem ") in checks.DERIVATIONS
+
+    @property
     def tried(self) -> int:
         return sum(self.counts[status] for status in TRIED)
 
@@ -45,11 +51,13 @@ def render(students: list[Student], parts: list[Part]) -> str:
             sections.append((part, tallies))
             all_tallies += tallies
     troubled = [tally for tally in all_tallies if tally.stuck]
+    proofs = [tally for tally in all_tallies if tally.is_proof and tally.counts[WRONG]]
     return PAGES.get_template("report/page.html").render(
         students=students,
         sections=sections,
         tasks=all_tallies,
         hardest=sorted(troubled, key=lambda tally: -tally.stuck),
+        proofs=sorted(proofs, key=lambda tally: -tally.counts[WRONG]),
         statuses=STATUSES[::-1],
         n_unreadable=sum(len(student.unreadable) for student in students),
         n_other_files=sum(len(student.other_files) for student in students),

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from helpers.course import check, checks
 from helpers.course.checks.comparing import Comparer
+from helpers.course.checks.lines import is_untouched
 from helpers.course.checks.misses import misses
 from helpers.course.checks.working import mark_working
 from helpers.course.reports import captured
@@ -186,3 +187,16 @@ def test_fuzzed_workings_get_a_verdict(name, pieces):
         found.picture()
     captured.reset(token)
     assert not found.passed
+
+
+@pytest.mark.parametrize(
+    ("text", "untouched"),
+    [
+        ("...", True),
+        ("\n  a\n  = ...\n", True),
+        ("a\n= b\n= ...", False),
+        ("a_1 + ... + a_K", False),
+    ],
+)
+def test_a_working_with_any_step_counts_as_filled_in(text, untouched):
+    assert is_untouched(text) == untouched

@@ -596,3 +596,18 @@ def test_a_mistake_that_one_student_made_stays_off_the_page(report):
     page, rows = report({f"{name}.ipynb": notebook(wrong(text)) for name, text in replies.items()})
     assert "Too high." in page.text and "Zelda" not in page.text
     assert rows[-1]["mistake"] == "Zelda's slip."
+
+
+def test_where_proofs_break(report, capsys):
+    forgot_the_square = ["var[mu_hat]\n= var[sum_s x_s]/S"] * 3
+    printed = []
+    for working in [*forgot_the_square, "my_secret", "my_secret", "sigma^2/S"]:
+        check("2.1-proof", working)
+        check("example", "sum_k (a_k - m) = 1")
+        printed.append(capsys.readouterr().out)
+    page, rows = report({f"{k}/a.ipynb": notebook(text) for k, text in enumerate(printed)})
+    section = " ".join(page.find(string="Where proofs break").find_next("ol").text.split())
+    assert "A false line: 3 of the 6 who tried. True but unfinished: 1." in section
+    assert "3 ×Line 2 does not follow. It is S times too large." in section
+    assert "not S² of them." in section
+    assert not any(words in page.text for words in ("secret", "Next move", "Example"))

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from helpers.course.checks.diagnosis import Evidence, explain
+from helpers.course.checks.lines import is_untouched
 from helpers.course.checks.reading import read_number
 from helpers.course.checks.replies import BLANK, RIGHT, Reply
 from helpers.course.checks.running import Call, call
@@ -43,7 +44,7 @@ class Formula:
         return Reply("unclear", f"Give a formula in {' and '.join(self.names)}, in quotes.")
 
     def _reply_to_text(self, text: str) -> Reply:
-        if text.strip() in ("", "...", "…"):
+        if is_untouched(text):
             return BLANK
         vocabulary = World(dict.fromkeys(self.names, 1.0)).vocabulary
         try:

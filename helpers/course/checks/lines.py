@@ -8,6 +8,7 @@ from helpers.course.maths.spelling import respell, restore_backslashes
 from helpers.course.maths.tree import Node, Unreadable, Vocabulary
 
 MAX_LINES = 30
+DOTS = ("...", "…")
 
 # Words are for the reader, and are not checked. These are the ways in which they are set apart.
 COMMENT = re.compile(r"(#|//|<-|←|\s%).*")
@@ -35,13 +36,24 @@ class Line:
     ends_with_equals: bool
 
 
+def is_untouched(text: str) -> bool:
+    """Whether typed maths is still as its cell came: three dots, perhaps after a line's start."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if not lines:
+        return True
+    *before, last = lines
+    return last.strip("= ") in DOTS and len(before) <= 1 and " = " not in "".join(before)
+
+
 def typed_lines(working: str) -> list[str]:
-    """The lines that are not blank."""
+    """The lines that are not blank, less any dots that are left over at the end."""
     if len(working) > MAX_LINES * MAX_LENGTH:
         raise Unreadable(f"That is longer than the limit of {MAX_LINES} lines.")
     lines = [line.strip() for line in restore_backslashes(working).splitlines() if line.strip()]
     if len(lines) > MAX_LINES:
         raise Unreadable(f"That is longer than the limit of {MAX_LINES} lines.")
+    if lines and lines[-1].strip("= ") in DOTS:
+        lines.pop()
     return lines
 
 

@@ -16,6 +16,7 @@ OPENINGS = CORRECT, PARTLY, WRONG, DOUBTFUL, UNCLEAR, UNCHECKED, BLANK
 ID = r"[^\s:]{1,20}"  # up to 20 characters, with no space or colon
 LABEL = rf"(Exercise|Problem|Explore) ({ID}): "
 FIRST_LINE = re.compile(rf"{LABEL}({'|'.join(OPENINGS)})(.*)")
+EXAMPLE = "example"  # starts the id of a check that is shown, and is no task
 NEXT_MOVE = "Next move: "  # starts the help that comes after two misses
 
 WIDTH = 88  # JupyterLab breaks a longer line wherever it reaches the edge, even inside a word
@@ -23,7 +24,7 @@ WIDTH = 88  # JupyterLab breaks a longer line wherever it reaches the edge, even
 
 def labelled(kind: str, name: str, message: str) -> str:
     """`message` starts with one of the OPENINGS. Explore tasks and examples name themselves."""
-    if name.startswith(("explore ", "example")):
+    if name.startswith(("explore ", EXAMPLE)):
         return f"{name.capitalize()}: {message}"
     return f"{kind} {name}: {message}"
 

@@ -8,12 +8,12 @@ from helpers.course.checks.comparing import Comparer
 from helpers.course.checks.derivations import Derivation
 from helpers.course.checks.exercises import Verdict
 from helpers.course.checks.following import Progress, Step, follow, reaches_goal
-from helpers.course.checks.lines import Line, typed_lines
+from helpers.course.checks.lines import Line, is_untouched, typed_lines
 from helpers.course.maths.tree import Unreadable, chain, group
 from helpers.course.maths.typesetting import tex
 from helpers.course.reports import show
 
-BLANK = f"{verdicts.BLANK}. Type your working between the triple quotes, one step to a line."
+BLANK = f"{verdicts.BLANK}. Type your steps in place of the three dots."
 # Slips that are tried with each symbol, when no listed mistake fits.
 SLIPS = [
     ("multiply", "*", "times"),
@@ -35,11 +35,8 @@ def mark_working(derivation: Derivation, working: Any) -> Verdict:
         lines = typed_lines(working)
     except Unreadable as trouble:
         return Verdict(False, f"{verdicts.UNCLEAR}.\n{trouble}")
-    # The cell comes with the start, and then three dots.
-    if lines and lines[-1].strip("= ") in ("...", "…"):
-        lines.pop()
-        if len(lines) <= 1 and "=" not in "".join(lines):
-            return Verdict(False, BLANK)
+    if is_untouched(working):
+        return Verdict(False, BLANK)
 
     comparer = Comparer(derivation.worlds)
     progress = follow(derivation, lines, comparer)
