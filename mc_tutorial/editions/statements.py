@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from IPython.core.inputtransformer2 import TransformerManager
 
 from helpers.course import figures
+from helpers.course.checks.lines import is_untouched
 
 DISPLAYS = {"table", *(f"figures.{name}" for name in figures.__all__)}
 Names = Mapping[str, str]  # what a notebook calls each thing that it takes from helpers.course
