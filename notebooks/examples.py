@@ -252,6 +252,6 @@ def two_modes(x: Array, distance: float = 6.0) -> Array:
     ) - math.log(2)
 
 
-def hidden_mode(x: Array) -> Array:
-    """The same with modes at 0 and 200, too far apart for one to be seen from the other."""
-    return two_modes(x - 100, distance=100)
+def hidden_mode(x: Array, at: float = 200.0) -> Array:
+    """The same with modes at 0 and `at`, too far apart for one to be seen from the other."""
+    return two_modes(x - at / 2, distance=at / 2)

@@ -85,12 +85,16 @@ EXERCISES: dict[str, Exercise] = {
             Case(t=6.0),
             Case(t=5.0, if_failed="It is sound for t = 6. Now write `t` in place of 6."),
         ],
+        next_move="Write the target at x = t + y, and drop the y² term. Which well-known "
+        "density has that shape? Slide it to start at t, and try a few scales.",
     ),
     # No longer in the lesson, but saved notebooks call it.
     "4a": Sampled(
         review_reflection,
         stub="reflected_proposal",
         cases=[Case(t=t, n=n, rng=RNG) for t, n in [(6.0, 400), (6.0, 4000), (-1.0, 4000)]],
+        next_move="Draw standard normals, take their absolute values, and only then add t. For "
+        "log_q, ask how many points of the whole normal land on each draw.",
     ),
     "4b": Exact(
         lambda g, p, q: softmax(p - q) @ g,
@@ -137,6 +141,9 @@ EXERCISES: dict[str, Exercise] = {
             ),
             Case(values=VALUES, log_p=LOG_P - 2000, log_q=LOG_Q, if_failed=UNDERFLOW),
         ],
+        next_move="Take three steps, and print each: the log weights; the weights, once the "
+        "largest log is subtracted; and the weights scaled to add up to 1. Only then "
+        "bring in the values.",
     ),
     "4c": Exact(
         lambda logs: 1 / np.sum(softmax(logs) ** 2),
@@ -176,6 +183,8 @@ EXERCISES: dict[str, Exercise] = {
             ),
             Case(log_weights=np.array([-2000.0, -2001.0, -2000.5]), if_failed=UNDERFLOW),
         ],
+        next_move="First make weights that add up to 1, and print their sum. Then try four "
+        "equal log weights, which must give 4.",
     ),
     "4d": Exact(
         lambda w, x, likelihood, prior: softmax(likelihood(w)) @ expit(w @ x),
@@ -224,11 +233,16 @@ EXERCISES: dict[str, Exercise] = {
                 (DRAWS, [1.0, 0.5], tiny_log_likelihood, UNDERFLOW),
             ]
         ],
+        next_move="Write the weight as target over proposal, with the prior as the proposal, "
+        "and cancel. Then make one prediction for each row of w, and average those "
+        "with the weights.",
     ),
 }
 
+TIMES_Q = "You multiply p̃ by q. Should a sample count for more where q visits often, or less?"
 EQUAL_WEIGHTS = "Look at its histogram: are its weights nearly equal?"
 HUGE_WEIGHTS = "Does it have a few huge weights, and does its band lose the true mean?"
+HEAVIEST = "Where is the target's curve highest, as a multiple of the proposal's?"
 WIDTHS = [0.01, 0.02, 0.04, 0.08, 0.12, 0.24, 0.32, 0.64, 1.28, 2.56]
 
 PROBLEMS = {
@@ -242,6 +256,8 @@ PROBLEMS = {
                     3.5: "That is the average of p̃. The samples came from q: what corrects that?",
                     7: "That is the sum of p̃. The samples came from q: what corrects that?",
                     1 / 6: "Your weights are upside down. Which density goes on top?",
+                    1.625: TIMES_Q,
+                    3.25: TIMES_Q,
                 },
             ),
             "mu": Number(
@@ -254,10 +270,14 @@ PROBLEMS = {
                     0.75: "The normalised weights add up to 1, so do not divide by S as well.",
                     2: "That is the plain average. Where do the weights come in?",
                     2.5: "Your weights are upside down. Which density goes on top?",
+                    15 / 13: TIMES_Q,
                     9 / 7: "You weight by p̃ alone. Where did the samples come from?",
                 },
             ),
-        }
+        },
+        next_move="Make a table with a row for each sample, and columns for x, the weight, and "
+        "weight × x. Each estimate needs only the columns' totals and S.",
+        unchecked="This checks part 1 only. The proof has its own cell.",
     ),
     "4.2": Problem(
         {
@@ -273,8 +293,24 @@ PROBLEMS = {
             ),
         },
         prediction=True,
-        why="The normalised weights add up to 1, so a constant is estimated exactly. They share a "
-        "denominator, so the terms are not independent.",
+        why="The normalised weights add up to 1, so a constant is estimated exactly, though the "
+        "S numbers vary.",
+        next_move="Take S = 2, with normalised weights 0.9 and 0.1. Write down the two numbers "
+        "and their average. Then do it again with 0.6 and 0.4.",
+        unchecked="This checks part 1 only. The other parts have their own cells.",
+    ),
+    "4.2-why": Problem(
+        Choice(
+            "C",
+            {
+                "A": "The formula holds for samples from any distribution. What else did it need?",
+                "B": "Problem 2.1 never used the distribution's shape. What did it use?",
+                "D": "With g = 6 there is no bias at all, and the formula still fails.",
+            },
+        ),
+        why="The numbers share a denominator, so when one is large, the others shrink.",
+        next_move="Take S = 2 and g = 6. If you are told the first of the two numbers, what do "
+        "you know about the second?",
     ),
     "4.3": Problem(
         {
@@ -289,8 +325,24 @@ PROBLEMS = {
             ),
         },
         prediction=True,
-        why="A wide proposal only wastes samples. A narrow one seldom visits part of the target, "
-        "and its error bar cannot know that.",
+        why="A wide proposal only wastes samples. A narrow one seldom visits part of the target.",
+        next_move="Start with the bottom row: which band loses the true mean? Of the other two,"
+        " ask which has many samples with almost no weight.",
+        unchecked="The reason has its own cell.",
+    ),
+    "4.3-why": Problem(
+        Choice(
+            "B",
+            {
+                "A": "Each proposal covers the tail, so the bias does vanish in the end.",
+                "C": "A tiny weight adds almost nothing to the sum, whether or not it is rounded.",
+                "D": "Each sample is a fresh draw from q, so they are independent.",
+            },
+        ),
+        why="A run that has missed the rare, heavy samples has also missed the evidence that its "
+        "estimate is poor.",
+        next_move="Look at the dangerous band just before a jump. Write down the standard "
+        "error's formula, and ask what it could have known then.",
     ),
     "explore 4": Problem(
         {
@@ -301,20 +353,43 @@ PROBLEMS = {
             ),
             "trust": Choice(0.64, {0.04: "Its bar may be short. But how often does it cover?"}),
         },
-        why="Weights are equal when the proposal is like the target, whose width is about 1/6. "
-        "Too wide a proposal keeps them bounded, and too narrow a one does not.",
+        why="Too wide a proposal keeps the weights bounded, and too narrow a one does not.",
+        next_move="Move the slider one notch at a time, and note the effective sample size at "
+        "each. For question 3, read the last line, which counts the bars that cover.",
+        unchecked="The reason and question 2 have their own cell.",
+    ),
+    "explore 4-why": Problem(
+        {
+            "reason": Choice(
+                "A",
+                {
+                    "B": "A variance is in squared units. Can it be compared with a width?",
+                    "C": "That would be the rate. What does the slider set?",
+                },
+            ),
+            "too wide": Choice("left", dict.fromkeys(["middle", "right"], HEAVIEST)),
+            "too narrow": Choice("right", dict.fromkeys(["left", "middle"], HEAVIEST)),
+        },
+        why="A weight is the target over the proposal, so it is largest where the proposal falls "
+        "furthest short.",
+        next_move="Set the slider to 1.28, and then to 0.02. Each time, divide the target's "
+        "height by the proposal's at both ends of the samples.",
     ),
     "4.4": Problem(
         Number(
             1e13,
-            0.2e13,
+            0.05e13,
             {
                 1e9: "That gives about one hit. What is the relative error of a count of 1?",
                 1e11: "That gives 100 hits. What is √k / k for k = 100?",
                 1e-9: "That is the probability. How many samples does counting need?",
                 1e4: "That is the number of hits. How many samples does each one cost?",
             },
-        )
+        ),
+        next_move="First find the number of hits k for which √k is 1% of k. Then ask how many "
+        "samples it takes to get one hit.",
+        unchecked="This checks the number of samples only, and not what the average weight "
+        "estimates.",
     ),
     "4.5": Problem(
         Number(
@@ -329,13 +404,18 @@ PROBLEMS = {
                 0.2825 / 0.325: "You divide the likelihood by the prior. What is the target?",
             },
             is_probability=True,
-        )
+        ),
+        next_move="Write a weight as (likelihood × prior) over the density that the samples "
+        "came from, and cancel. Then take the weighted average of the two "
+        "predictions.",
+        unchecked="This checks the number only. Compare your ratio of averages with the worked "
+        "answer.",
     ),
     "4.6": Problem(
         {
             "share": Number(
                 1.05e-14,
-                0.1e-14,
+                0.051e-14,
                 {
                     0.2: "That is the share for one parameter. All 20 must be right at once.",
                     0.01: "Independent chances multiply. Is it a fifth over 20, or to a power?",
@@ -348,6 +428,8 @@ PROBLEMS = {
         prediction=True,
         why="Each parameter multiplies the share by a fifth, so even a million samples all miss, "
         "and the least bad one takes nearly all the weight.",
+        next_move="Find the share for one parameter, then for two, and then for 20. Multiply it"
+        " by a million, to see how many samples land close.",
     ),
     "4.7": Problem(
         Number(
@@ -359,6 +441,9 @@ PROBLEMS = {
                 0.3: "That is the fit's variance. At which V does the coefficient of w² vanish?",
                 0.707: "That is a standard deviation. V is the variance.",
             },
-        )
+        ),
+        next_move="Write log(p̃² / q) as 2 log p̃ − log q, and keep only the terms in w². Which"
+        " sign must their total have for the integral to be finite?",
+        unchecked="This checks the threshold only, and not what it means for the fit.",
     ),
 }

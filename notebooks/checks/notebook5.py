@@ -104,6 +104,9 @@ EXERCISES: dict[str, Exercise] = {
                 "Do you subtract the logs before you exponentiate anything?",
             ),
         ],
+        next_move="Write one step first, with no loop: propose, find the two log densities, and"
+        " compare their difference with log u. Then loop, and record the state "
+        "outside the `if`.",
     ),
     "5b": Exact(
         lambda chain: n_moves(chain) / (len(chain) - 1),
@@ -136,6 +139,8 @@ EXERCISES: dict[str, Exercise] = {
                 "exactly, so does the comparison need a tolerance?",
             ),
         ],
+        next_move="Take the states 1, 1, 2, 2, 3, and count the steps and the moves by hand. "
+        "Then print chain[1:] above chain[:-1].",
     ),
     "5c": Exact(
         lambda chains: run_means_error(chains, 1, len(chains)),
@@ -179,6 +184,8 @@ EXERCISES: dict[str, Exercise] = {
             Case(chains=np.random.default_rng(0).normal(size=(5, 40)).cumsum(axis=1)),
             Case(chains=np.random.default_rng(1).normal(size=(4, 7))),
         ],
+        next_move="First make an array of K numbers, one for each chain, and print its shape. "
+        "Then treat those as notebook 2 treated independent samples.",
     ),
     "5d": Sampled(
         review_dose,
@@ -192,6 +199,9 @@ EXERCISES: dict[str, Exercise] = {
                 "zero. Which function gives the log of a sigmoid directly?",
             ),
         ],
+        next_move="Work out the log likelihood of one group for one (a, b): a term for its "
+        "deaths, and one for its survivors. Then add up the groups, and add a log "
+        "prior for each of a and b.",
     ),
 }
 
@@ -241,13 +251,33 @@ PROBLEMS = {
                 },
                 is_probability=True,
             ),
-        }
+        },
+        next_move="Write out a typical record of a dozen steps, starting at B, in which every "
+        "third try to leave A succeeds. Count the As. Then cross out the repeats, and"
+        " count again.",
+        unchecked="This checks part 1 only. The proofs have their own cells.",
     ),
     "5.2": Problem(
         Choice("too small", {"too large": INDEPENDENT, "about right": INDEPENDENT}),
         prediction=True,
-        why="Neighbouring states are alike, so the covariances that σ/√S leaves out are positive, "
-        "and the true error is larger.",
+        why="Neighbouring states are alike, so S of them tell us less than S fresh samples would.",
+        next_move="Imagine a chain that repeats each of 10 independent samples 100 times. What "
+        "S goes into the formula, and how many samples is the average really worth?",
+        unchecked="The reason has its own cell.",
+    ),
+    "5.2-why": Problem(
+        Choice(
+            "D",
+            {
+                "A": "After warm-up each state has the target's distribution, and so its mean.",
+                "B": "After warm-up each state has the target's distribution, and so its variance.",
+                "C": "Each one does. Was that all that Problem 2.1 assumed?",
+            },
+        ),
+        why="The variance of a sum also has a covariance for each pair, and only independence "
+        "made those zero.",
+        next_move="Write out var[x₁ + x₂] in full, for a chain in which x₂ usually equals x₁. "
+        "Compare it with what Problem 2.1 used.",
     ),
     "5.3": Problem(
         {
@@ -269,6 +299,8 @@ PROBLEMS = {
         prediction=True,
         why="Tiny steps are nearly all accepted but creep, and huge ones are nearly all rejected. "
         "Steps near the target's own width cross it most often.",
+        next_move="The target is about 0.15 wide. For each step size, ask how often a proposal "
+        "lands inside it, and how far the chain moves when one does.",
     ),
     "explore 5": Problem(
         {
@@ -281,6 +313,8 @@ PROBLEMS = {
             "fooled": Choice("yes", {"no": "Try 0.001, and imagine that the line were not drawn."}),
         },
         why="A chain with tiny steps stays near its start, and its trace can look settled there.",
+        next_move="Start at the smallest step and move up, until the trace crosses the line "
+        "many times. Go on until flat stretches appear, and choose a step in between.",
     ),
     "5.4": Problem(
         Number(
@@ -293,7 +327,11 @@ PROBLEMS = {
                 19_000 / 21: "Lag 0 is counted once, and is not part of the sum that you double.",
                 19: "That is the number of steps for each independent sample.",
             },
-        )
+        ),
+        next_move="Draw the 4 × 4 table of covariances, and count the entries on each diagonal."
+        " In a long chain every row has nearly the same sum: find it, as a multiple "
+        "of σ².",
+        unchecked="This checks part 3 only. Compare parts 1 and 2 with the worked answer.",
     ),
     # No longer in the notebook, but saved notebooks call it.
     "5.5": Problem(
@@ -305,7 +343,9 @@ PROBLEMS = {
                 2.4: "That is the best step size. Look at the right panel.",
                 0.33: "That is the peak for the tail. Follow the standard normal's curve.",
             },
-        )
+        ),
+        next_move="Find the highest point of the standard normal's curve, and read the "
+        "acceptance rate off the axis below it.",
     ),
     "5.6": Problem(
         {
@@ -326,6 +366,9 @@ PROBLEMS = {
         prediction=True,
         why="A chain's states are correlated, which costs it on an easy problem. In many "
         "dimensions independent proposals all miss, while a chain stays where the mass is.",
+        next_move="On the tail, ask which method's samples repeat each other. For part 2, "
+        "suppose that one coordinate lands well a third of the time, and work out the"
+        " chance for all 50.",
     ),
     "5.7": Problem(
         {
@@ -342,6 +385,10 @@ PROBLEMS = {
         },
         why="The chains agree and their ESS is large. The steps for each independent sample are "
         "all the states divided by the ESS.",
+        next_move="Hold R-hat and the acceptance rate against the advice earlier in this "
+        "notebook. Then count the states of all the chains together, and compare that"
+        " with the ESS.",
+        unchecked="This does not check your list of what to look at.",
     ),
     "5.8": Problem(
         {
@@ -364,6 +411,9 @@ PROBLEMS = {
         prediction=True,
         why="Only rejection, importance and Metropolis average over the posterior itself. The "
         "plug-in never uses its integral, and in Metropolis it cancels.",
+        next_move="Beside each method, write the distribution that its samples follow after any"
+        " weighting. Then write where Z, or a stand-in for it, enters its formulas.",
+        unchecked="This does not check what kind of value each method gives for log p(D).",
     ),
     "5.9": Problem(
         {
@@ -374,6 +424,9 @@ PROBLEMS = {
         prediction=True,
         why="R-hat compares the chains, so it shows only modes that some chain has found. A chain "
         "that cannot cross stays where it started, whatever the modes' masses.",
+        next_move="Mark the eight starts on a sketch of each target, and send each one uphill. "
+        "What would R-hat see? Would anything change if one mode were a hundred times"
+        " lower?",
     ),
     "5.10": Problem(
         {
@@ -381,8 +434,12 @@ PROBLEMS = {
                 lambda x, proposed: proposed / x,
                 [(1.0, 2.0), (3.0, 0.5), (0.2, 0.7)],
                 {
-                    "That is upside down. The move back goes on top.": [lambda x, y: x / y],
-                    "The Gaussian factor cancels, but the density has another.": [lambda x, y: 1.0],
+                    "That is upside down. The move back goes on top.": [
+                        lambda x, proposed: x / proposed
+                    ],
+                    "The Gaussian factor cancels, but the density has another.": [
+                        lambda x, proposed: 1.0
+                    ],
                 },
             ),
             "without it": Choice(
@@ -391,12 +448,18 @@ PROBLEMS = {
         },
         why="Gaussian steps in log x are symmetric in log x. Uncorrected, the chain samples "
         "p(x)/x, which favours small x.",
+        next_move="Write q(x' | x) as a Gaussian in log x', times the Jacobian. Swap x and x' "
+        "to get the move back, divide that by the move forward, and cancel.",
+        unchecked="This does not check your q(x' | x) itself.",
     ),
     "5.11": Problem(
         {
             "low": dose(-0.294, 0.02, flipped=-0.145),
             "median": dose(-0.106, 0.01, flipped=0.106),
             "high": dose(0.145, 0.025, flipped=0.294),
-        }
+        },
+        next_move="Solve a + b × log dose = 0 for the log dose. Make that a function of w, like"
+        " `even_odds` above, and give it to your run's `.quantile`.",
+        unchecked="This checks part 4 only, and not your judgement of the run or of its shape.",
     ),
 }

@@ -102,17 +102,17 @@ CLAIMS = {
         answers(n)["importance"][0].std_err < answers(n)[name][0].std_err
         for name in ("rejection", "Metropolis")
     ),
-    "here that found the other mode": lambda n: (
-        n.one_sided.r_hat < 1.01 and "near x = -" in str(n.one_sided.estimate().caveat)
+    "The estimate is wrong by 15, and there is no caveat": lambda n: (
+        n.one_sided.r_hat < 1.01 and agrees(e := n.one_sided.estimate(), 0) and not e.caveat
+    ),
+    "the scattered starts find both modes": lambda n: (
+        set(n.scattered.samples.mean(axis=1).round().flat) == {0, 30}
     ),
     "far above 1, but the estimate is not repaired": lambda n: n.scattered.r_hat > 2,
     "The second run passes every check": lambda n: (
         agrees(e := n.unaware.estimate(), 0) and not e.caveat
     ),
-    "from a mode at 10 it misses one": lambda n: (
-        "near x = -" in warning_from_one_mode(n, 6.0)
-        and "near x = -" not in warning_from_one_mode(n, 10.0)
-    ),
+    "from a mode at 10 it finds one": lambda n: "x = -" in warning_from_one_mode(n, 10.0),
     "The mean comes out as 2, and nothing warns us": lambda n: (
         agrees(e := n.forgot.estimate(np.exp), 2) and not e.caveat
     ),
