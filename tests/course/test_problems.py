@@ -7,7 +7,7 @@ import pytest
 from scipy import integrate, optimize, special, stats
 
 from helpers.course import check, examples
-from helpers.course.checks import PROBLEMS
+from helpers.course.checks import DERIVATIONS, PROBLEMS
 from helpers.course.checks.problems import Choice, Formula, Number, Selection
 from mc_tutorial.notebooks import course_notebooks, read_notebook
 
@@ -19,20 +19,26 @@ PARTS = [
 ]
 
 
+def is_blank_check(source):
+    return bool(re.search(r"^check\(.*\.\.\.", source, re.M | re.S))
+
+
 def test_every_task_has_a_check_that_is_calm_until_it_is_touched(capsys):
     checked = []
     for path in course_notebooks():
-        cells = read_notebook(path).cells
-        titles = re.findall(r"^#+ (?:Problem|Explore)", "\n".join(c.source for c in cells), re.M)
-        blanks = [c.source for c in cells if re.search(r"^check\(.*\.\.\.", c.source, re.M | re.S)]
-        assert len(titles) == len(blanks)
-        for source in blanks:
+        sources = [cell.source for cell in read_notebook(path).cells]
+        for task in re.split(r"^#+ (?:Problem|Explore)", "\n".join(sources), flags=re.M)[1:]:
+            assert is_blank_check(task.split("# Worked answer")[0]), task
+        for source in filter(is_blank_check, sources):
             assert source.startswith("# ")  # which says what form the answer takes
             exec(
                 source, {"check": lambda task, answer: (checked.append(task), check(task, answer))}
             )
-            assert "not attempted yet" in capsys.readouterr().out
-    assert sorted(checked + RETIRED) == sorted(PROBLEMS)
+            verdicts = re.findall(r"^(?:Problem|Explore) .*", capsys.readouterr().out, re.M)
+            assert verdicts
+            assert all("not attempted yet" in verdict for verdict in verdicts)
+    problems = [task for task in checked if task not in DERIVATIONS]
+    assert sorted(problems + RETIRED) == sorted(PROBLEMS)
 
 
 @pytest.mark.parametrize("part", PARTS)
