@@ -7,14 +7,14 @@ import numpy as np
 from scipy import stats
 from scipy.special import expit, log_softmax, softmax
 
-from helpers.course.checks.diagnosis import Evidence
+from helpers.course.checks.diagnosis import Evidence, matches
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
 from helpers.course.checks.problems import Choice, Number, Problem
 from helpers.course.checks.reviews import Exact, Sampled, numbers, pair
 from helpers.internal.arguments import Array
 
 from ..examples import normal_logpdf
-from .draws import follows, require_draws
+from .draws import Spy, follows, require_draws
 from .proposals import Invented
 
 UNDERFLOW = (
@@ -73,6 +73,23 @@ def tiny_log_likelihood(w: Array) -> Array:
 def log_prior(w: Array) -> Array:
     """log N(w; 0, I)"""
     return normal_logpdf(np.asarray(w)).sum(axis=-1)
+
+
+class FromPrior(Exact):
+    """Also notices a function that takes its likelihood from somewhere else."""
+
+    def review(self, result: Any, case: Case, arguments: list[Any]) -> Evidence:
+        evidence = super().review(result, case, arguments)
+        _, _, likelihood, _ = arguments
+        known_slips = [value for values in evidence.mistakes.values() for value in values]
+        is_known = any(matches(evidence.found, slip) for slip in known_slips if slip is not None)
+        if not likelihood.seen and not is_known:
+            raise Wrong(
+                "Your function never calls its argument `log_likelihood`. Does it use the lesson's "
+                "`O_RINGS` in its place? It must work for any model.",
+                evidence.expected,
+            )
+        return evidence
 
 
 VALUES, LOG_P, LOG_Q = np.array([[1.0, 2, 5], [-1, -0.5, -3], [-2, -1, -1.5]])
@@ -186,7 +203,7 @@ EXERCISES: dict[str, Exercise] = {
         next_move="First make weights that add up to 1, and print their sum. Then try four "
         "equal log weights, which must give 4.",
     ),
-    "4d": Exact(
+    "4d": FromPrior(
         lambda w, x, likelihood, prior: softmax(likelihood(w)) @ expit(w @ x),
         stub="predict_from_prior",
         mistakes={
@@ -225,7 +242,11 @@ EXERCISES: dict[str, Exercise] = {
         },
         cases=[
             Case(
-                w=w, x=np.array(x), log_likelihood=likelihood, log_prior=log_prior, if_failed=nudge
+                w=w,
+                x=np.array(x),
+                log_likelihood=Spy(likelihood),
+                log_prior=log_prior,
+                if_failed=nudge,
             )
             for w, x, likelihood, nudge in [
                 (DRAWS, [2.0, -3], log_likelihood, ""),

@@ -319,7 +319,7 @@ PROBLEMS = {
     "5.4": Problem(
         Number(
             1000,
-            10,
+            5,
             {
                 1900: "Each pair of states appears twice in the sum. Where is that 2?",
                 19_000 / 9: "You have left out lag 0, and each pair appears twice.",

@@ -60,6 +60,12 @@ def review_walk(
         raise Wrong("Every state is a whole number. Is your array made for integers?", expected)
     if (chain == 0).sum() > 1 and len(np.unique(chain)) > np.count_nonzero(chain) > 0:
         raise Wrong(f"Some entries are zero, as if they were never filled in. {RECORD}", expected)
+    if not target.seen:
+        raise Wrong(
+            "Your function never calls its argument `log_target`. Does it use the lesson's `TAIL`, "
+            "or a formula, in its place? It must work for any target.",
+            "a chain for the target that it is given",
+        )
 
     log_p = target.function
     begins_well = abs(chain[0] - start) < MAX_SIGMAS * step_size

@@ -266,7 +266,7 @@ def test_near_misses_of_the_bound_fail_but_fresh_draws_pass(fit, words, is_sampl
         ("3b", lambda p, q, c, u: np.log(u) < q - p - c, "upside down", "logs"),
         ("3b", lambda p, q, c, u: np.log(u) < p - q - c + 0.1, "differs:  first at [", "logs"),
         ("5a", walk_with(lambda u, new, old: False), "Every state is the same", "`step_size`"),
-        ("5a", lambda f, x, n, *_: np.full(n, x), "Every state is the same", "ignores"),
+        ("5a", lambda f, x, n, *_: np.full(n, x), "never calls", "ignores"),
         ("5a", lambda f, x, *_: f - f(x), "'function' and 'float'", "Spy"),
         ("5a", lambda f, x, *_: f[x], "'function' object", "Spy"),
         ("5a", lambda f, x, *_: f(x, x), "log_target() takes 1 ", "Spy"),
