@@ -63,6 +63,9 @@ EXERCISES: dict[str, Exercise] = {
             Case(a=np.array([1000.0, 1002.0, 1002.0]), if_failed=FAR_FROM_ZERO),
             Case(a=np.array([-3000.0, -1000.0, -1001.0, -5000.0]), if_failed=FAR_APART),
         ],
+        next_move="Work a = [1000, 1002] on paper with Problem 1.3's identity. Then give each "
+        "step its own line of code, and print each: the shift, the shifted array, the"
+        " sum of its exponentials.",
     ),
     "1b": Exact(
         lambda likelihoods, priors: log_softmax(likelihoods + priors),
@@ -99,6 +102,8 @@ EXERCISES: dict[str, Exercise] = {
                 "exponentiate them. Can you stay in log space throughout?",
             ),
         ],
+        next_move="Make the array of activations, and print it. Part 3 of Problem 1.2 then says"
+        " which single number to take from every entry.",
     ),
     "1c": Exact(
         laplace,
@@ -134,10 +139,20 @@ EXERCISES: dict[str, Exercise] = {
                 hessian=np.array([[50.0, -20], [-20, 30]]),
                 if_failed="It fails only when the joint is tiny. Can you avoid exponentiating it?",
             ),
+            Case(
+                log_joint_at_mode=-50.0,
+                hessian=2000 * np.eye(100),
+                if_failed="It works with a few weights, but with 100 the determinant overflows. "
+                "Can you get its log without forming the determinant itself?",
+            ),
         ],
+        next_move="Problem 1.4's formula is a product of three factors, so its log is a sum of "
+        "three terms. Give each its own line, and try them on H = [[4.0]], where you "
+        "know the area.",
     ),
 }
 
+LOG_OF_A_SUM = "You have added up the activations. The log of a sum is not the sum of the logs."
 AREA = "Compare the areas: does Laplace's bump {}?"
 
 PROBLEMS = {
@@ -155,7 +170,10 @@ PROBLEMS = {
                 -0.1269: "That is the log of the probability.",
             },
             is_probability=True,
-        )
+        ),
+        next_move="Work out a1 - a2 first, minding both minus signs. Put that one number into "
+        "the formula, whose exponent has a minus sign of its own.",
+        unchecked="This checks the number only. The proof has its own cell.",
     ),
     "1.2": Problem(
         Number(
@@ -168,12 +186,18 @@ PROBLEMS = {
                 -1.4076: "That is for model 2. Which activation is model 1's?",
                 -999.592: "That is the log of the denominator. What is it subtracted from?",
                 0.4076: "A probability is below 1. What sign has its log?",
+                2003: LOG_OF_A_SUM,
+                3: LOG_OF_A_SUM,  # after the shift
                 -1000: "A shift is left in your answer. Did you shift top and bottom alike?",
                 -0.3133: "That leaves out model 3. The denominator adds up all the models.",
                 -1.0996: "You have normalised the activations themselves. What are they logs of?",
                 0: "The log of the numerator is 0 after the shift. What about the denominator?",
             },
-        )
+        ),
+        next_move="Add the constant that makes the first activation 0. Exponentiate all three, "
+        "add them up, and only then take the log. How does that enter the log of the "
+        "ratio?",
+        unchecked="This checks part 3's number only. The proofs have their own cells.",
     ),
     "1.3": Problem(
         {
@@ -195,6 +219,25 @@ PROBLEMS = {
         },
         why="Every term underflows to 0, whose log is -inf. Shifting by the largest makes the "
         "biggest term exactly 1, so nothing overflows and the sum cannot vanish.",
+        next_move="Run np.exp(-1001.0), and take the log of what you get. Then, for a = (-1000,"
+        " -3000), list both values of a_k - c for each choice of c. Anything above "
+        "710 overflows.",
+        unchecked="The proof, and whether underflow matters, have their own cells.",
+    ),
+    "1.3-why": Problem(
+        Choice(
+            "C",
+            {
+                "A": "The log is taken of the whole sum. Is the sum zero when one of its terms is?",
+                "B": "Adding c back undoes the shift. Can it tell what a term was before it became"
+                " 0?",
+                "D": "Each lost term is below 10⁻³²³. How many would it take to change the sum?",
+            },
+        ),
+        why="One term is exactly 1, and a lost term is below 10⁻³²³, far past the 16 "
+        "digits that the sum keeps.",
+        next_move="With your c and a = (-1000, -3000), write down both terms of the sum. By "
+        "what share does the sum change if the smaller is dropped?",
     ),
     "1.4": Problem(
         Number(
@@ -207,7 +250,26 @@ PROBLEMS = {
                 6: "A determinant multiplies the d directions together, and does not add them.",
                 1 / 81: "That is what p(D) is multiplied by. What is it divided by?",
             },
-        )
+        ),
+        next_move="Take H to be the 4 × 4 identity. Write down its determinant before and after"
+        " the multiplication, and put each into the formula of part 1.",
+        unchecked="This checks part 2 only. Part 1's key step has its own cell.",
+    ),
+    "1.4-why": Problem(
+        Choice(
+            "D",
+            {
+                "A": "Laplace works with any smooth prior. What does the series say about w*?",
+                "B": "A lopsided posterior's mean is not its mode. Why is the bump's centre there?",
+                "C": "E(w*) is minus the log of the peak, and need not be 0. It sets only the "
+                "height.",
+            },
+        ),
+        unchecked="This checks one step. Compare the rest of part 1 with the worked answer.",
+        why="A term linear in u would move the bump's centre. Without one, exp(-E) is a "
+        "Gaussian in u with mean 0.",
+        next_move="Write Taylor's series for one weight about any point, with all three terms. "
+        "Which of them would move the lowest point of the parabola?",
     ),
     "1.5": Problem(
         {
@@ -230,6 +292,8 @@ PROBLEMS = {
         prediction=True,
         why="Laplace's p(D) is the area under its bump: too big where the bump spills past a "
         "cliff, and too small where it covers only one of two peaks.",
+        next_move="In each panel, look for ground that Laplace covers and the posterior does "
+        "not, and then for the reverse. Which of the two holds more?",
     ),
     "1.6": Problem(
         {
@@ -257,6 +321,9 @@ PROBLEMS = {
         prediction=True,
         why="p(D) averages the likelihood over the prior, and a vaguer prior spends more of "
         "itself on slopes that fit badly.",
+        next_move="The printed numbers are logs, so treat them as two activations, and "
+        "subtract. For part 2, compare the two priors' heights at a slope that fits, "
+        "such as -2.",
     ),
     # No longer in the notebook, but students' saved notebooks call it.
     "1.7": Problem(
@@ -273,5 +340,7 @@ PROBLEMS = {
         prediction=True,
         why="A narrow prior excludes the weights that fit, and a wide one spreads itself thin. "
         "Laplace misses the same share at every width, so it ranks them correctly.",
+        next_move="For each width, work out the prior's density at the weights that fit. Then "
+        "count the modes that Laplace sees, and the modes that there are.",
     ),
 }

@@ -132,6 +132,9 @@ EXERCISES: dict[str, Exercise] = {
             ],
         },
         cases=SAMPLES,
+        next_move="Take three steps, and print each: the variance of the samples, then the "
+        "variance of their average by Problem 2.1, and then the standard deviation "
+        "that goes with that.",
     ),
     "2b": Exact(
         *either_variance(lambda x, ddof: (np.mean(x**2), std_err(x**2, ddof))),
@@ -155,6 +158,8 @@ EXERCISES: dict[str, Exercise] = {
             ),
         },
         cases=SAMPLES,
+        next_move="Make a new array that holds g(x) for each sample. From then on, use only "
+        "that array, for the estimate and for its error.",
     ),
     "2c": Exact(
         lambda w, x: expit(w @ x.T).mean(axis=0),
@@ -198,6 +203,8 @@ EXERCISES: dict[str, Exercise] = {
                 inputs=np.array([[1.0, 0.5, -2], [0, 1, 1]]),
             ),
         ],
+        next_move="Print the shape after each step. You need a probability for every pair of a "
+        "sample and an input, before the axis of length S is averaged away.",
     ),
     "2d": Sampled(
         review_bound,
@@ -214,6 +221,9 @@ EXERCISES: dict[str, Exercise] = {
             for mean, variance, n in [(0.5, 0.2, 400), (0.7, 0.01, 3000), (-1.0, 2.0, 400)]
             + [(k - 0.5, 1.5 / (1 + k), 100) for k in range(3)]
         ],
+        next_move="Draw the weights once, and check that their variance is the one you were "
+        "given. Then find the two terms of Problem 2.6 on separate lines, and print "
+        "each.",
     ),
 }
 
@@ -244,13 +254,33 @@ PROBLEMS = {
                     lambda sigma, S: sigma / (S - 1) ** 0.5
                 ],
             },
-        )
+        ),
+        next_move="Start from the variance in part 2. How do you get a standard deviation from "
+        "a variance? Do that to the top and to the bottom.",
+        unchecked="This checks part 3 only. The proofs and the reason have their own cells.",
+    ),
+    "2.1-why": Problem(
+        Choice(
+            "B",
+            {
+                "A": "A constant comes out of any variance, squared. Which step involves two "
+                "samples?",
+                "C": "That is because they share one distribution. Would S copies of one sample do"
+                " so too?",
+                "D": "Expectation is linear for any terms at all. What about the expectation of a "
+                "product?",
+            },
+        ),
+        why="Those products are the covariances. Only when they vanish is the variance of"
+        " a sum the sum of the variances.",
+        next_move="Suppose that S = 2, and the second sample is a copy of the first. Go through"
+        " your proof. Which is the first step that is now false?",
     ),
     "2.2": Problem(
         {
             "two standard errors": Number(
-                5.5,
-                0.6,
+                5.5,  # 4.6% of the class is nearer 5, and 5% of it is 6
+                0.5,
                 {
                     0: "Even a correct bar misses sometimes. How often?",
                     3: ONE_SIDE,
@@ -259,16 +289,18 @@ PROBLEMS = {
                 },
             ),
             "one standard error": Number(
-                38.5, 1.5, {19: ONE_SIDE, 82: COVERED, 32: A_SHARE, 0.32: A_SHARE}
+                38.1, 0.5, {19: ONE_SIDE, 82: COVERED, 32: A_SHARE, 0.32: A_SHARE}
             ),
         },
         prediction=True,
+        next_move="Find the chance that one bar misses on the high side, from stats.norm.cdf. "
+        "Allow for the low side too, and only then scale up to the class.",
     ),
     "2.3": Problem(
         {
             "slope": Number(
                 -0.5,
-                0.05,
+                0.005,
                 {
                     0.5: "The size is right. Does the line rise, or fall?",
                     -1: "That is the slope of the variance. What about its square root?",
@@ -276,13 +308,15 @@ PROBLEMS = {
                 },
             ),
             "times as many": Number(
-                100, 5, {10: "Ten times the samples divides the error by only √10."}
+                100, 0.5, {10: "Ten times the samples divides the error by only √10."}
             ),
             "samples": Number(
-                8.3e10,
-                0.8e10,
+                8.33e10,
+                0.05e10,
                 {
                     1e12: "That takes σ to be 1. What is the uniform's variance?",
+                    3.33e11: "That takes E[x²] as the variance, or makes two standard errors "
+                    "10⁻⁶. Did you subtract the squared mean, and solve for one standard error?",
                     2.9e11: "You have used σ where σ² belongs.",
                     2.9e5: "That is √S. What is S?",
                     6.9e9: "1/12 is already the variance, so it needs no squaring.",
@@ -290,6 +324,9 @@ PROBLEMS = {
             ),
         },
         prediction=True,
+        next_move="Write log(σ/√S) as a constant plus a multiple of log S. A decimal place is a"
+        " factor of ten in the error. Last, set σ²/S equal to the square of the error"
+        " that you want.",
     ),
     "explore 2": Problem(
         {
@@ -308,13 +345,17 @@ PROBLEMS = {
         },
         why="The error falls as 1/√S, and the bar shrinks with it, so about one bar in twenty "
         "misses at any large S.",
+        next_move="Set the slider to 100, 400, 1,600 and 6,400 in turn. At each, write down the"
+        " length of a typical bar, and the number that miss.",
+        unchecked="Question 3 is not checked: compare yours with the worked answer.",
     ),
     "2.4": Problem(
         {
             "never occurs": Number(
-                0.135,
-                0.006,
+                0.13506,
+                0.005,
                 {
+                    0.13: "That is close, but cut short. Work to four decimal places, then round.",
                     0.865: "That is the chance of seeing it at least once.",
                     0.368: "That would be right for 500 samples, and there are 1,000.",
                     0.998: "That is for one sample. All 1,000 have to miss it.",
@@ -330,6 +371,25 @@ PROBLEMS = {
         prediction=True,
         why="Most runs miss the rare large values that hold up the mean, so they come out low, "
         "and their bars know nothing of what was missed.",
+        next_move="Write down the chance that one sample misses the event, then that two both "
+        "do, and go on. For part 2, compare the heavy tail's median with its mean.",
+        unchecked="The variance has its own cell. What you would report in part 1 is not checked.",
+    ),
+    "2.4-why": Problem(
+        Choice(
+            "D",
+            {
+                "A": "The theorem needs a finite variance. Does the integral of x² p(x) converge?",
+                "B": "Any 1,000 numbers have a finite spread. What would that be an estimate of?",
+                "C": "Averages of the lopsided exponential did well. Does the integral of x² p(x) "
+                "converge?",
+            },
+        ),
+        prediction=True,
+        why="The integral of x² p(x) grows without limit, so there is no σ, and σ/√S "
+        "means nothing.",
+        next_move="Integrate x² times the density from 1 up to b, and let b grow. Then reread "
+        "the conditions of the central limit theorem.",
     ),
     "2.5": Problem(
         Choice(
@@ -341,6 +401,24 @@ PROBLEMS = {
         ),
         prediction=True,
         why="KL(b||a) averages over b, which often lands where a is tiny. There log(b/a) is huge.",
+        next_move="Pick a typical draw from each: w = 1 from a, and w = 3 from b. At each, work"
+        " out the log of its own density over the other's.",
+        unchecked="This checks part 2 only. Part 1's key step has its own cell.",
+    ),
+    "2.5-why": Problem(
+        Choice(
+            "A",
+            {
+                "B": "Wherever q is below p, that log is negative. Why is its average not?",
+                "C": "A log is curved, so it cannot be swapped with an average. That would make "
+                "every KL 0.",
+                "D": "The weights q are never negative, but what they multiply can be.",
+            },
+        ),
+        unchecked="This checks one step. Compare the rest of part 1 with the worked answer.",
+        why="The tangent is u - 1. It bounds -KL by the integral of p - q, which is at most 0.",
+        next_move="Take two outcomes, with q = (0.5, 0.5) and p = (0.9, 0.1). Work out both "
+        "terms of the divergence, and test each statement on them.",
     ),
     "2.6": Problem(
         {
@@ -368,7 +446,35 @@ PROBLEMS = {
                     0.53: "That leaves out the term that does not depend on q.",
                 },
             ),
-        }
+        },
+        next_move="The bound is a sum of three numbers: the expected log likelihood, the "
+        "expected log prior and the entropy. Find each, with V = 0.25. Part 1 then "
+        "gives the divergence.",
+        unchecked="This checks part 3 only. Part 1 has its own cells, and part 2 is not checked.",
+    ),
+    "2.6-why": Problem(
+        {
+            "lower bound": Choice(
+                "D",
+                {
+                    "A": "An entropy can be negative. What is the gap between L and log p(D)?",
+                    "B": "That is true, but does it say which side of log p(D) the bound is on?",
+                    "C": "No q changes p(D). What is the gap between its log and L?",
+                },
+            ),
+            "maximise": Choice(
+                "B",
+                {
+                    "A": "An entropy can be negative. What happens to the gap as L rises?",
+                    "C": "p(D) is fixed by the model and the data. Does q appear in it?",
+                    "D": "That is true, but why must the divergence fall when L rises?",
+                },
+            ),
+        },
+        why="L and the divergence add up to a constant. The divergence is at least 0, so "
+        "L is at most that constant, and what L gains the divergence loses.",
+        next_move="Draw log p(D) as a stick, cut into the two pieces of part 1's identity. What"
+        " can each piece do as q changes?",
     ),
     "2.8": Problem(
         Number(
@@ -383,7 +489,9 @@ PROBLEMS = {
                 0.779: "That takes E[x²] as the variance. What must be subtracted?",
                 0.374: "Dividing by 5 is for estimating a variance. Here each face has chance 1/6.",
             },
-        )
+        ),
+        next_move="List the six faces and their squares, and average each list. That gives σ², "
+        "for one roll. Then use part 3 of Problem 2.1.",
     ),
     "2.7": Problem(
         {
@@ -398,5 +506,21 @@ PROBLEMS = {
         prediction=True,
         why="The variational fit looks at the whole bulk and not only the peak, and it avoids "
         "places where the posterior is low. Its value is a lower bound on log p(D).",
+        next_move="On the right, find the three markers. On the left, compare the curves' "
+        "heights, since each has area 1. Then reread part 1 of Problem 2.6.",
+        unchecked="The reason for the width has its own cell.",
+    ),
+    "2.7-why": Problem(
+        Choice(
+            "C",
+            {
+                "A": "That is how Laplace sets its width. What does the variational fit minimise?",
+                "B": "Nothing in KL(q||p) asks for that. Do the two curves have the same spread?",
+                "D": "The average in KL(q||p) is under q. Does a place that q never visits count?",
+            },
+        ),
+        why="KL(q||p) averages log(q/p) under q, and beyond the cliff that log is huge.",
+        next_move="Work out q log(q/p) where q = 0.1 and p = 10⁻⁹, and then with the two "
+        "swapped. Which costs more?",
     ),
 }

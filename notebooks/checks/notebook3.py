@@ -8,7 +8,7 @@ from scipy import stats
 
 from helpers.course.checks.diagnosis import Evidence, form
 from helpers.course.checks.marking import RNG, Case, Exercise, Wrong
-from helpers.course.checks.problems import Formula, Number, Problem
+from helpers.course.checks.problems import Choice, Formula, Number, Problem
 from helpers.course.checks.reviews import Exact, Sampled, numbers, pair
 from helpers.rejection import accepts
 
@@ -41,15 +41,16 @@ def review_tail(result: Any, t: float, n_proposals: int, rng: Any) -> None:
     require_draws(x, stats.truncnorm(t, np.inf), others, "samples")
 
     low, high = stats.binom.interval(1 - FALSE_ALARM, n_proposals, share)
+    if low <= len(x) <= high:
+        return
     if len(x) == n_proposals:
         nudge = "You return n_proposals samples. Is that the number to draw, or the number to keep?"
         raise Wrong(nudge, expected)
-    if not low <= len(x) <= high:
-        raise Wrong(
-            f"You keep {len(x) / n_proposals:.0%} of n_proposals, and a standard normal is above "
-            f"t {share:.0%} of the time. Do you draw exactly that many, and test each as it is?",
-            expected,
-        )
+    raise Wrong(
+        f"You keep {len(x) / n_proposals:.0%} of n_proposals, and a standard normal is above "
+        f"t {share:.0%} of the time. Do you draw exactly that many, and test each as it is?",
+        expected,
+    )
 
 
 def review_envelope(result: Any, t: float, rate: float, n: int, rng: Any) -> Evidence:
@@ -93,9 +94,21 @@ EXERCISES: dict[str, Exercise] = {
         review_tail,
         stub="tail_by_rejection",
         cases=[
-            Case(t=t, n_proposals=n, rng=RNG)
-            for t, n in [(0.5, 2000), (1.0, 10_000), (-0.5, 2000), (2.0, 10_000)]
+            *(
+                Case(t=t, n_proposals=n, rng=RNG)
+                for t, n in [(0.5, 2000), (-0.5, 10_000), (2.0, 10_000)]
+            ),
+            Case(
+                t=-10.0,
+                n_proposals=5,
+                rng=RNG,
+                if_failed="With t this low every proposal is kept, so n_proposals samples should "
+                "come back. Do you draw exactly that many, and test every one?",
+            ),
         ],
+        next_move="Try t = 1 and ten proposals, in a cell of your own. Print the proposals, "
+        "then their comparison with t, and then the proposals indexed by that "
+        "comparison.",
     ),
     "3b": Exact(
         lambda p, q, c, u: accepts(p, q, c, np.log(u)),
@@ -103,6 +116,10 @@ EXERCISES: dict[str, Exercise] = {
         mistakes={
             "The constant c plays no part in your test. How high is the envelope?": [
                 lambda p, q, c, u: accepts(p, q, 0, np.log(u))
+            ],
+            "You use u itself, where every other term is a log. Nothing is accepted that way, "
+            "under a valid envelope. Where is the log of u?": [
+                lambda p, q, c, u: accepts(p, q, c, u)
             ],
             "Your test is reversed: it keeps just what should be rejected. Should the height "
             "be above the target's curve, or below it?": [
@@ -146,6 +163,13 @@ EXERCISES: dict[str, Exercise] = {
                 log_c=1.2,
                 u=np.array([0.2, 0.5, 0.9, 0.6, 0.3, 0.1]),
             ),
+            # Under a valid envelope several mistakes accept nothing. A low one tells them apart.
+            Case(
+                log_p=np.array([0.8, 0.8, -0.2, -0.2]),
+                log_q=np.full(4, -0.2),
+                log_c=0.5,
+                u=np.array([0.3, 0.7, 0.3, 0.7]),
+            ),
             many_proposals(log_c=-0.7, seed=0),
             many_proposals(log_c=0.4, seed=1),
             Case(
@@ -157,6 +181,9 @@ EXERCISES: dict[str, Exercise] = {
                 "Can you make the comparison without exponentiating them?",
             ),
         ],
+        next_move="On paper, write step 3 as: height < target. The height is a product of three"
+        " factors. Write the log of each, and note which of them you are given as "
+        "logs already.",
     ),
     "3c": Sampled(
         review_envelope,
@@ -166,6 +193,9 @@ EXERCISES: dict[str, Exercise] = {
             for t, rate, n in [(2.0, 3.0, 400), (6.0, 6.5, 4000), (0.5, 1.5, 4000)]
             + [(k + 0.2, 2.0 + k * k, 20) for k in range(3)]
         ],
+        next_move="Take the two results in turn. The proposals' mean should be t + 1/rate, so "
+        "print it. Then write log q(x) on paper, and subtract it from -x²/2 before "
+        "you put in the peak.",
     ),
 }
 
@@ -186,13 +216,33 @@ PROBLEMS = {
                 ],
                 "Should a higher envelope make acceptance more likely?": [lambda Z, c: Z * c],
             },
-        )
+        ),
+        next_move="Write the integral of q(x) times the ratio. Cancel what you can, and take "
+        "the constant outside. The integral that is left has a name.",
+        unchecked="This checks part 2's result only. Parts 1 to 3 have their own cells, and "
+        "part 4 is not checked.",
+    ),
+    "3.1-why": Problem(
+        Choice(
+            "B",
+            {
+                "A": "Densities and c are never negative, whatever the envelope. How large can the"
+                " ratio be?",
+                "C": "The envelope's area is c, which need not be 1. What does the condition do to"
+                " the ratio?",
+                "D": "A higher envelope accepts fewer proposals. What would a ratio of 2 mean?",
+            },
+        ),
+        why="A uniform u is below r with probability r only if r is at most 1. Any x with"
+        " a larger ratio would be kept too seldom.",
+        next_move="Divide both sides of the condition by c q(x). Then find the chance that u is"
+        " below 0.3, and the chance that it is below 2.",
     ),
     "3.2": Problem(
         {
             "proposals per sample": Number(
                 1.01e9,
-                0.06e9,
+                0.015e9,
                 {
                     9.9e-10: "That is the chance of one success. How many tries does one take?",
                     1e12: "That is for 1,000 samples. How many for one?",
@@ -202,7 +252,7 @@ PROBLEMS = {
             ),
             "hours": Number(
                 28,
-                2,
+                0.5,
                 {
                     1e5: "Those are seconds. How many hours is that?",
                     1680: "Those are minutes. How many hours is that?",
@@ -210,7 +260,10 @@ PROBLEMS = {
                     1.17: "Those are days. How many hours is that?",
                 },
             ),
-        }
+        },
+        next_move="Go one unit at a time: proposals for a sample, proposals for 1,000 samples, "
+        "seconds, and then hours. Write each power of ten down.",
+        unchecked="What a million proposals give is not checked: the experiment below shows it.",
     ),
     "3.3": Problem(
         Formula(
@@ -233,7 +286,26 @@ PROBLEMS = {
                     lambda t: t + (t**2 + 4) ** 0.5 / 2
                 ],
             },
-        )
+        ),
+        next_move="Put x = λ into the difference of logs, which leaves three terms in λ. "
+        "Differentiate them, set the result to zero, and multiply through by λ.",
+        unchecked="This checks part 3 only. Part 1 has its own cell, and Exercise 3c checks "
+        "part 2.",
+    ),
+    "3.3-why": Problem(
+        Choice(
+            "C",
+            {
+                "A": "The mean of q is t + 1/λ. How do you find where a function is largest?",
+                "B": "The target is highest at the boundary, t. It is the difference that matters.",
+                "D": "Where they are equal the difference is 0, which need not be its largest "
+                "value.",
+            },
+        ),
+        why="The difference is a quadratic that opens downwards, and λ ≥ t puts its peak "
+        "in the tail.",
+        next_move="Write out both logs, subtract, and sketch the result against x for t = 1 and"
+        " λ = 2.",
     ),
     "explore 3": Problem(
         {
@@ -249,7 +321,10 @@ PROBLEMS = {
                 {6: "That is where the normal is worst. See the right panel."},
                 otherwise="Watch the count in the right title.",
             ),
-        }
+        },
+        next_move="Move the slider up from 0, one stop at a time. At each, write down how many "
+        "proposals each panel's title says were kept.",
+        unchecked="Where the rejected points lie, and question 3, are not checked.",
     ),
     "3.4": Problem(
         {
@@ -264,7 +339,7 @@ PROBLEMS = {
             ),
             "p(D)": Number(
                 0.0002,
-                1e-5,
+                5e-6,
                 {
                     12.5: "You divide by c. The acceptance rate is Z/c, so what is Z?",
                     0.08: "You divide by the acceptance rate. It is Z/c, so what is Z?",
@@ -272,7 +347,25 @@ PROBLEMS = {
                     0.05: "That is the acceptance rate, which is p(D) only if c = 1.",
                 },
             ),
-        }
+        },
+        next_move="For part 2, ask how large the probability of a whole data set could ever be."
+        " For part 3, write the acceptance rate in terms of Z and c, and put in the "
+        "two that you know.",
+        unchecked="This checks parts 2 and 3. Part 1's key step has its own cell.",
+    ),
+    "3.4-why": Problem(
+        Choice(
+            "A",
+            {
+                "B": "The ratio is taken at one w, and nothing is integrated. Write out its top "
+                "and bottom.",
+                "C": "The result is exact for any prior, however narrow. Write out the ratio.",
+                "D": "c is one number, and the prior changes with w. Write out the ratio.",
+            },
+        ),
+        why="The target is the likelihood times the prior, and the envelope is c times the prior.",
+        next_move="Write the ratio from step 3 of the algorithm. Put in this problem's "
+        "unnormalised target, and its proposal.",
     ),
     "3.5": Problem(
         Formula(
@@ -294,7 +387,11 @@ PROBLEMS = {
                     lambda N, d: (1 + N * d) ** -0.5,
                 ],
             },
-        )
+        ),
+        next_move="Do d = 1 first. Multiply the prior's density, with its constant, by the "
+        "likelihood, and collect the w² terms to find the hint's a. Then combine d "
+        "independent weights.",
+        unchecked="This checks the formula, and not its value for N = 100 and d = 10.",
     ),
     # No longer in the lesson, but students' saved notebooks call it.
     "3.6": Problem(
@@ -309,6 +406,8 @@ PROBLEMS = {
             },
         ),
         prediction=True,
+        next_move="Find the mixture's mean first. Then find the expected squared distance from "
+        "it within one mode, which has two terms.",
     ),
     "3.7": Problem(
         Formula(
@@ -339,7 +438,9 @@ PROBLEMS = {
                     lambda u: 2 * (1 - u) ** (1 / 3)
                 ],
             },
-        )
+        ),
+        next_move="Integrate x² from 0 up to x, and divide by the same integral up to 2. That "
+        "is F(x). Set it equal to u, and undo one operation at a time.",
     ),
     "3.8": Problem(
         {
@@ -366,6 +467,9 @@ PROBLEMS = {
                 },
                 is_probability=True,
             ),
-        }
+        },
+        next_move="Find the target's highest point, and the height of a uniform density on [0, "
+        "3]. Which c lifts one to the other? Then integrate the target, and compare "
+        "the two areas.",
     ),
 }

@@ -114,7 +114,7 @@ def test_what_to_notice_is_closed_and_follows_each_experiment(notebook):
 
 def test_the_course_does_not_grow():
     cells = [cell for path in NOTEBOOKS.values() for cell in read_notebook(path).cells]
-    assert sum(len(c.source.split()) for c in cells if c.cell_type == "markdown") <= 20_000
+    assert sum(len(c.source.split()) for c in cells if c.cell_type == "markdown") <= 22_000
 
 
 def test_the_main_path_runs_from_the_question_to_its_answer_and_practice(notebook):

@@ -47,12 +47,25 @@ def call(function: Callable, inputs: Sequence[Any], seed: Any = 0) -> Call:
     outcome = Call(arguments)
     try:
         with redirect_stdout(output), redirect_stderr(output), quiet():
-            outcome.result = call_within(TIME_LIMIT, function, arguments)
+            outcome.result = _with_plain_arrays(call_within(TIME_LIMIT, function, arguments))
     except (Exception, SystemExit) as error:
         outcome.error = error
     outcome.printed = output.getvalue()
     outcome.seconds = perf_counter() - start
     return outcome
+
+
+def _with_plain_arrays(result: Any) -> Any:
+    """Other libraries' arrays, such as a pandas Series, become NumPy's, which we can compare."""
+    if type(result) in (tuple, list):
+        return type(result)(_with_plain_arrays(part) for part in result)
+    is_numpy = isinstance(result, np.ndarray | np.generic)
+    if is_numpy or not hasattr(type(result), "__array__"):
+        return result
+    array = np.asarray(result)
+    if array.dtype == object:  # not numbers: an Estimate, say, which the review should see as it is
+        return result
+    return array
 
 
 @contextmanager
