@@ -11,6 +11,7 @@ from helpers.course import checks
 from helpers.course.checks import verdicts
 from helpers.course.checks.working import mark_working
 
+DERIVATIONS = checks.DERIVATIONS
 FOLDER = Path(__file__).with_name("blind_workings")
 AS_IT_SHOULD = {"sound: correct", "faulty: wrong, at the right line"}
 
@@ -21,7 +22,7 @@ def read(paths):
 
 def judge(case):
     """The outcome in a few words, and the whole verdict."""
-    message = mark_working(checks.DERIVATIONS[case["id"]], case["text"]).message
+    message = mark_working(DERIVATIONS[case["id"]], case["text"]).message
     label = "faulty" if case["first_false_line"] else "sound"
     if message.startswith(verdicts.WRONG):
         line = int(re.search(r"Line (\d+)", message)[1])

@@ -64,6 +64,10 @@ def test_every_start_has_a_goal_and_sizes_vary(name):
 
 
 SOUND = [
+    ("1.1-proof", "e^a1/Z = 1/(Z/e^a1) = sigmoid(a1 - a2)"),
+    ("1.2-bayes", "= P(D|M_k) P(M_k)/P(D);;= e**a_k / sum(e**a_j for j in range(K))"),
+    ("2.1-mean", "= 1/S ∑_s ⟨x_s⟩ = μ"),
+    ("5.1-stationary", "let A = int T(x'->x) dx;;p(x') A + p(x') (1 - A) = p(x')"),
     ("1.1-proof", "P(M1|D) = exp(a1)/(exp(a1)+exp(a2)) = 1/(1+exp(a2−a1)) = σ(a₁ − a₂)"),
     ("1.1-proof", r"\frac{e^{a_1}}{e^{a_1}+e^{a_2}};;= \frac{1}{1+e^{-(a_1-a_2)}}"),
     ("1.1-proof", "\frac{e^{a_1}}{e^{a_1}+e^{a_2}};;= \frac{1}{1+e^{-(a_1-a_2)}}"),

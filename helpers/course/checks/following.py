@@ -35,9 +35,10 @@ class Progress:
 
 def follow(derivation: Derivation, typed_lines: list[str], comparer: Comparer) -> Progress:
     progress = Progress()
+    abbreviations: dict[str, str] = {}
     for number, typed in enumerate(typed_lines, start=1):
         try:
-            line = read_line(number, typed, derivation.vocabulary)
+            line = read_line(number, typed, derivation.vocabulary, abbreviations)
             for formula in line.formulas:
                 _check_variables(formula, derivation)
                 comparer.values(formula)

@@ -57,11 +57,20 @@ def typed_lines(working: str) -> list[str]:
     return lines
 
 
-def read_line(number: int, typed: str, vocabulary: Vocabulary) -> Line:
+def read_line(
+    number: int, typed: str, vocabulary: Vocabulary, abbreviations: dict[str, str]
+) -> Line:
+    """A line such as `A = ...`, where A is a new letter, adds that to `abbreviations`."""
     if len(typed) > MAX_LENGTH:
         raise Unreadable(f"It is longer than the limit of {MAX_LENGTH} characters.")
     text = _without_words(typed, vocabulary)
+    for letter, meaning in abbreviations.items():
+        text = re.sub(rf"(?<![A-Za-z_]){letter}(?![A-Za-z_])", f"({meaning})", text)
     pieces = _split_at_equals(text)
+    if len(pieces) > 1 and pieces[1] and _is_new_letter(pieces[0], vocabulary):
+        parse(pieces[1], vocabulary)
+        abbreviations[pieces[0]] = pieces[1]
+        pieces[0] = pieces[1]  # which makes the definition a true equation
     formulas = [parse(piece, vocabulary) for piece in pieces if piece]
     return Line(
         number,
@@ -69,6 +78,11 @@ def read_line(number: int, typed: str, vocabulary: Vocabulary) -> Line:
         continues=len(pieces) > 1 and not pieces[0],
         ends_with_equals=len(pieces) > 1 and not pieces[-1],
     )
+
+
+def _is_new_letter(text: str, vocabulary: Vocabulary) -> bool:
+    is_letter = re.fullmatch("[A-Za-z]", text) is not None
+    return is_letter and text not in vocabulary.names | KEYWORDS | {"d"}
 
 
 def _without_words(typed: str, vocabulary: Vocabulary) -> str:

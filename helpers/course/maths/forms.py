@@ -50,6 +50,8 @@ def _factors(node: Node, divides: bool) -> list[tuple[bool, Node]]:
         return _factors(node.children[0], not divides)
     if node.kind != "multiply":
         return [(divides, node)]
+    if divides and "/" in node.marks:  # turning a fraction upside down is a step in itself
+        return [(divides, node)]
     factors = []
     for mark, child in zip(node.marks, node.children, strict=True):
         factors += _factors(child, divides != (mark == "/"))

@@ -25,6 +25,8 @@ SIGNS = {
     "⇒⟹∴": "=>",
     "∼˜": "~",
     "⋯": "...",
+    "⟨〈": " E[",
+    "⟩〉": "]",
     "$&": " ",
 }
 ONE_SIGN = {sign: plain for signs, plain in SIGNS.items() for sign in signs}
@@ -61,6 +63,8 @@ TEX = [
     (r"\\geq?(?![a-zA-Z])", ">="),
     (r"\\(to|rightarrow)(?![a-zA-Z])", "->"),
     (r"\\sim", "~"),
+    (r"\\langle", " E["),
+    (r"\\rangle", "]"),
     (r"\\(?=[{}])", ""),
     (r"\\(?:wide)?(hat|tilde|bar)\s*(?:\{\s*\\?(\w+)\s*\}|\\([a-z]+)|([a-zA-Z]))", r" \2\3\4\1"),
     (r"\\(?=[a-zA-Z])", " "),
@@ -68,6 +72,8 @@ TEX = [
 WORDS: list[tuple[str, Any]] = [
     (r"\b(np|numpy|math)\.(?=[a-z])", ""),
     (r"\*\*", "^"),
+    (r"sum\(((?:(?!sum).)*?) for ([a-z]) in range\([A-Z]\)\)", r"(sum_\2 (\1))"),  # as in Python
+    (r"\b(sigmoid|logistic|expit)(?=\s*\()", "sigma"),
     (r"(?<=[({])\s*[a-z]'?\s*~(?=\s*[a-z])", ""),  # E_{x ~ q} is E_q
     (r"\b(hat|tilde|bar)(?:\((\w+)\)|[_ ]([a-zA-Z]+))", r"\2\3\1"),
     (r"(?<=[a-zA-Z])[_ -]?(hat|tilde|bar)(?![a-z])", r"\1"),
