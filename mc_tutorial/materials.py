@@ -16,6 +16,8 @@ from helpers.course import examples, figures, lessons
 from helpers.course.checks import TABLES, tasks
 from helpers.course.lessons import FOLDER, PACKAGE
 from helpers.course.questions import kinds
+from mc_tutorial.editions.answer_marks import commented_out
+from mc_tutorial.editions.sections import pieces
 from mc_tutorial.notebooks import course_notebooks
 from mc_tutorial.warnings import warn
 
@@ -35,17 +37,29 @@ def code_files() -> dict[str, Path]:
     return _named("helpers", PACKAGE, package) | _named("helpers/notebooks", FOLDER, _lesson_code())
 
 
-def edition_data(edition: str, notebooks: Mapping[Path, NotebookNode]) -> dict[str, bytes]:
+def lesson_code() -> dict[str, Path]:
+    """By their names within the lessons' folder."""
+    return {path.relative_to(FOLDER).as_posix(): path for path in _lesson_code()}
+
+
+def edition_data(
+    edition: str, notebooks: Mapping[Path, NotebookNode], sources: Iterable[NotebookNode]
+) -> dict[str, bytes]:
     """The files in data/ that these students' notebooks name, or that the lessons' code does.
 
     The notebooks come by the paths of their sources. It says what goes out, and what does not.
     """
     _load_the_lessons()
     texts = {path.name: _text(notebook) for path, notebook in notebooks.items()}
-    texts |= {path.relative_to(FOLDER).as_posix(): _code_only(path) for path in _lesson_code()}
-    data, unnamed = {}, []
+    texts |= {name: _code_only(path) for name, path in lesson_code().items()}
+    answers = [piece for source in sources for piece in pieces(source) if piece.answer]
+    in_answers = "\n".join(_live(piece.source, piece.cell.cell_type) for piece in answers)
+    data, unnamed, for_answers = {}, [], []
     for name, path in _named("data", FOLDER / "data", _below(FOLDER / "data")).items():
         readers = [reader for reader, text in texts.items() if _names(text, name)]
+        if not readers and _names(in_answers, name):
+            for_answers.append(path)
+            continue
         if not readers:
             unnamed.append(path)
             continue
@@ -54,10 +68,11 @@ def edition_data(edition: str, notebooks: Mapping[Path, NotebookNode]) -> dict[s
         print(f"Students get {name} ({size:,} bytes) with the {edition}: {readers[0]} names it.")
         if size > LARGE_BYTES:
             warn(f"{path} is {size / 10**6:.0f} MB, and every student will download it.")
+    _list_left_out(for_answers, "only an answer names it, so it goes only with that answer.")
     _list_left_out(
         unnamed,
-        f"nothing in the {edition} names it. To send it, write its whole path, starting with "
-        "data/, in a cell that students get.",
+        f"nothing in the {edition} names it, and commented-out code does not count. If students "
+        "need it, write its whole path, starting with data/, in a cell that they get.",
     )
     for path, notebook in notebooks.items():
         _warn_of_files_not_sent(path, notebook, data)
@@ -80,19 +95,30 @@ def list_strays(built: Iterable[Path]) -> None:
     )
 
 
-def list_uncalled_checks(edition: str, notebooks: Iterable[NotebookNode]) -> None:
-    """All the lessons' code goes out, and a file of checks shows its tasks' answers."""
-    quoted = {text for notebook in notebooks for text in QUOTED.findall(_text(notebook))}
-    called = {text.strip().lower() for text in quoted}
-    for path in _lesson_code():
-        if path.parent == FOLDER / "checks" and path.name != "__init__.py":
+def list_uncalled_code(edition: str, notebooks: Iterable[NotebookNode]) -> None:
+    """All the lessons' code goes out, and a file of checks or figures may show answers."""
+    _load_the_lessons()
+    text = "\n".join(map(_text, notebooks))
+    tasks_called = {quoted.strip().lower() for quoted in QUOTED.findall(text)}
+    words = set(re.findall(r"\w+", text))
+    uncalled = []
+    for name, path in lesson_code().items():
+        if path.name == "__init__.py":
+            continue
+        if path.parent == FOLDER / "checks":
             module = lessons.load(path)
-            ids = {str(key).strip().lower() for name in TABLES for key in getattr(module, name, {})}
-            if ids and ids.isdisjoint(called):
-                print(
-                    f"Students get checks/{path.name}, though no notebook in the {edition} calls "
-                    f"its tasks. If it is private, move it out of {FOLDER.name}/."
-                )
+            ids = {str(key).strip().lower() for kind in TABLES for key in getattr(module, kind, {})}
+            if ids and ids.isdisjoint(tasks_called):
+                uncalled.append(name)
+        elif path.parent == FOLDER / "figures":
+            functions = re.findall(r"(?m)^def (\w+)", _code_only(path))
+            if words.isdisjoint(functions):
+                uncalled.append(name)
+    if uncalled:
+        print(
+            f"The zip has code that no notebook in the {edition} calls. Move any that is private "
+            f"out of {FOLDER.name}/: {', '.join(uncalled)}."
+        )
 
 
 def _list_left_out(paths: list[Path], reason: str) -> None:
@@ -106,7 +132,9 @@ def _list_left_out(paths: list[Path], reason: str) -> None:
 
 def _warn_of_files_not_sent(path: Path, notebook: NotebookNode, data: dict[str, bytes]) -> None:
     """A file beside the lecturer's notebook will not be beside a student's."""
-    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    code = "\n".join(
+        _live(cell.source, "code") for cell in notebook.cells if cell.cell_type == "code"
+    )
     for name in sorted(set(QUOTED.findall(code))):
         if os.path.isfile(path.parent / name) and Path(name).as_posix() not in data:
             file = Path(name).name
@@ -130,8 +158,17 @@ def _names(text: str, name: str) -> bool:
 
 def _text(notebook: NotebookNode) -> str:
     """Its cells' sources, and again as a link or a closed block may spell them."""
-    sources = "\n".join(cell.source for cell in notebook.cells)
+    sources = "\n".join(_live(cell.source, cell.cell_type) for cell in notebook.cells)
     return f"{sources}\n{unquote(html.unescape(sources))}"
+
+
+def _live(source: str, cell_type: str) -> str:
+    """Less the code that is commented out, in a code cell or in a closed answer's listing."""
+    listings = [source] if cell_type == "code" else re.findall(r"(?s)```python\n(.*?)```", source)
+    for listing in listings:
+        for comment in sorted(commented_out(listing), key=len, reverse=True):
+            source = source.replace(comment, "")
+    return source
 
 
 def _code_only(path: Path) -> str:

@@ -27,7 +27,7 @@ def copy_notebooks(folder: Path, edition: str) -> Path | None:
             print(f"kept    {folder / name} (already there)")
         else:
             missing[name] = notebook_bytes(copies[source])
-    data = edition_data(edition, copies)
+    data = edition_data(edition, copies, sources.values())
 
     own_first = _last_saved_notebook(folder)
     written = add_files(folder, missing | data, owner="start")

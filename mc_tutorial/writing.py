@@ -81,6 +81,13 @@ def is_as_written(path: Path, owner: str) -> bool:
     return _checksum(path.read_bytes()) in ours.get(path.name, [])
 
 
+def other_files(folder: Path, owner: str) -> list[Path]:
+    """Every file in or under this folder that the command did not write."""
+    ours = {RECORD, *_read_record(folder).get(owner, {})}
+    files = [path for path in sorted(folder.rglob("*")) if path.is_symlink() or path.is_file()]
+    return [path for path in files if path.relative_to(folder).as_posix() not in ours]
+
+
 def _why_untouchable(
     folder: Path, name: str, content: bytes | None, ours: dict[str, list[str]]
 ) -> str | None:

@@ -74,6 +74,11 @@ def comments(code: str) -> list[str]:
     return [comment for *_, comment in _STRING_OR_COMMENT.findall(code) if comment]
 
 
+def commented_out(code: str) -> list[str]:
+    """The comments that hold code, which here means a call or an assignment."""
+    return [comment for comment in comments(code) if re.search(r"\w\(|\w\s*=", comment)]
+
+
 def has_broken_region(cell: NotebookNode) -> bool:
     ends = _REGION_LINE.findall(cell.source)
     return ends != ["BEGIN", "END"] * (len(ends) // 2)

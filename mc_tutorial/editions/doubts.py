@@ -4,22 +4,28 @@ import hashlib
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from mc_tutorial.editions import answer_marks as marks
 from mc_tutorial.editions import markdown
-from mc_tutorial.editions.labels import NOT_AN_ANSWER, speaks_of_answer, suspect_label
+from mc_tutorial.editions.labels import (
+    NOT_AN_ANSWER,
+    labels_in_prose,
+    suspect_label,
+    why_not_a_mark,
+)
 from mc_tutorial.editions.sections import Piece, cells_that_depend_on_answers, select
-from mc_tutorial.editions.statements import Names, checks, course_names
+from mc_tutorial.editions.statements import Names, checks, course_names, is_placeholder
 from mc_tutorial.notebooks import PublishError, tags
 
 Doubt = tuple[int, str]  # a cell's number, and what is wrong and how to mend it
 
 MARK_IT = (
-    "If it is an answer, put it under a heading 'Worked answer' or tag the cell 'solution'. "
-    f"If students should see it, tag the cell '{NOT_AN_ANSWER}'."
+    "If it is an answer, put it under a heading 'Worked answer', or tag every cell of it "
+    f"'solution'. If students should see it, tag the cell '{NOT_AN_ANSWER}'."
 )
 FREE_IT = (
     "If it is a question, give it a cell of its own under a heading as high as the answer's. "
@@ -38,6 +44,19 @@ UNNUMBERED_TASK = re.compile(
     r"(?i)\W*(?:(?!the\b|this\b)[\w-]+ ){0,2}(?:question|problem|exercise|task|challenge|your turn)"
     r"\s*(?:[:.(]|$)"
 )
+# Labels that are at home in a lesson, but give the answer when they come under a question.
+REPLY = re.compile(
+    r"(?im)^[>#* \t_]*(A\d*|proof|working|derivation|response|reply)(?:[*_]*[.:]|[*_ ]*$)"
+)
+QUESTION = re.compile(r"(?m)^[>#* \t_]*Q\d*[*_]*[.:]")
+SECOND_OPTION = re.compile(r"(?m)(?:^|\s)[*_]*B[*_]*[.:]")
+NEW_ORDER = re.compile(
+    r"""\W*(?:now\ try\b | (?:part\W+)?(?:[a-h]|[ivx]+)[).:]\W+(?:now\W+|hence\W+)?
+        (?:find|show|prove|derive|compute|calculate|estimate|explain|describe|give|state|write
+        |plot|sketch|compare|try|repeat|determine|evaluate|what|why|how|which)\b)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+CHECK_IN_COMMENTS = re.compile(r"(?ms)^check\(.*?\)[ \t]*(?:#[^\n]*)?$")
 PART_OR_NUMBER = re.compile(r"\d|\b\w{1,3}\)|(?i:\bpart\b)|\b[A-H]\b")
 # Checksums of the lessons in earlier releases whose heading or comment speaks of an answer.
 RELEASED_LESSONS = {
@@ -72,6 +91,7 @@ def doubts(notebook: NotebookNode, short: bool = False) -> list[Doubt]:
 
 def _leaks(whole: Sequence[Piece], names: Names, lose_output: set[int]) -> Iterator[Doubt]:
     answer_above: list[Piece] = []
+    replies = dict(_replies(whole))
     for index, piece in enumerate(whole):
         if piece.answer:
             answer_above.append(piece)
@@ -81,16 +101,41 @@ def _leaks(whole: Sequence[Piece], names: Names, lose_output: set[int]) -> Itera
             continue
         # A check of a stub passes in the source, where the stub is filled in.
         has_passed = _has_passed(piece) and piece.number not in lose_output
-        if label := suspect_label(piece.cell, piece.source):
-            yield piece.number, f"'{label:.60}' looks like an answer. {MARK_IT}"
+        if label := suspect_label(piece.cell, piece.source) or replies.get(index):
+            advice = why_not_a_mark(label, piece.source) + MARK_IT
+            yield piece.number, f"'{label:.60}' looks like an answer. {advice}"
         elif has_passed or _has_filled_check(piece, names):
             yield piece.number, f"this check is already filled in: put ... back. {MARK_IT}"
+        elif _has_filled_check(_checks_in_comments(piece), names):
+            yield piece.number, f"a comment has a check that is filled in: delete it. {MARK_IT}"
         elif ended and _may_continue(ended, piece, whole[index + 1 :]):
             deeper = "A heading inside an answer needs more # signs than the answer's. "
             advice = deeper + MARK_IT if piece.level else MARK_IT
             yield piece.number, f"this may be more of the answer above. {advice}"
         elif piece.cell.cell_type != "code" and "<!--" in marks.without_code(piece.source):
             yield piece.number, "a comment is never closed, so it would be posted. End it with -->."
+
+
+def _replies(whole: Sequence[Piece]) -> Iterator[tuple[int, str]]:
+    """Each label such as "A:" or "Proof." under a question that has had no answer, by its index."""
+    is_asked = False
+    for index, piece in enumerate(whole):
+        if piece.answer:
+            is_asked = False
+        elif piece.cell.cell_type != "code":
+            prose = marks.without_code(piece.source)
+            asks = bool(QUESTION.search(prose)) or any(map(marks.TASK.match, _leads(piece)))
+            reply = REPLY.search(prose)
+            is_option = reply and reply[1].upper() == "A" and SECOND_OPTION.search(prose)
+            is_under_question = asks or (is_asked and (not piece.level or REPLY.match(prose)))
+            if reply and is_under_question and not is_option:
+                yield index, reply[1]
+            is_asked = asks or (is_asked and not piece.level)
+
+
+def _checks_in_comments(piece: Piece) -> Piece:
+    remarks = "\n".join(comment.strip("# \t\r") for comment in marks.comments(piece.source))
+    return replace(piece, source="\n".join(CHECK_IN_COMMENTS.findall(remarks)))
 
 
 def _checksum(piece: Piece) -> str:
@@ -114,14 +159,21 @@ def _may_continue(answer: Sequence[Piece], piece: Piece, later: Sequence[Piece])
     if marks.TASK.match(piece.title or piece.source):
         return False
     if not piece.level:
-        # A bold lead does not say where its answer ends, nor a tagged "Solution" heading.
+        # A bold lead does not say where its answer ends, nor a label in a tagged cell.
         has_lead = any(start == 0 for start, _ in marks.answer_leads(last.source))
-        return has_lead or any(speaks_of_answer(part.title) for part in answer)
+        return has_lead or any(map(_is_tagged_with_label, answer))
     section = itertools.takewhile(lambda p: p.answer or not p.ends(piece), later)
     if any(part.answer for part in section):
         return False  # it has an answer of its own, so it is a question
     is_peer = piece.level >= (answer[0].level or 3)
     return bool(LETTERED_PART.match(piece.title) or (is_peer and GOES_ON.match(piece.title)))
+
+
+def _is_tagged_with_label(piece: Piece) -> bool:
+    if piece.cell.cell_type == "code" or piece.source.lstrip().startswith("<details"):
+        return False
+    has_label = any(labels_in_prose(piece.source)) or bool(REPLY.match(piece.source))
+    return has_label and marks.is_answer_cell(piece.cell)
 
 
 def _broken_regions(whole: Sequence[Piece]) -> Iterator[Doubt]:
@@ -152,9 +204,26 @@ def _lost_questions(whole: Sequence[Piece], names: Names) -> Iterator[Doubt]:
                 problem = "two answers have no question between them, so one may be lost above"
                 yield piece.number, f"{problem}. {FREE_IT}"
             opened_by.append(title)
-        for task in _swallowed(piece, names, asked, lesson_level):
+        swallowed = _swallowed(piece, names, asked, lesson_level)
+        for task in swallowed or _asked_late(whole, index):
             problem = f"'{task:.60}' is inside an answer, so the questions would lack it"
             yield piece.number, f"{problem}. {FREE_IT}"
+
+
+def _asked_late(whole: Sequence[Piece], index: int) -> list[str]:
+    """A later cell of an answer that opens with a new order, or is its last and ends by asking."""
+    piece = whole[index]
+    if piece.cell.cell_type == "code" or piece.is_marked:
+        return []
+    text = " ".join(markdown.without_comments(piece.source).split())
+    has_order, ends_by_asking = NEW_ORDER.match(text), text.rstrip("*_) ").endswith("?")
+    if not (has_order or ends_by_asking):
+        return []
+    same_answer = [part for part in whole if part.answer == piece.answer and part.body.strip()]
+    is_first = all(part.number >= piece.number for part in same_answer)
+    later = [part for part in same_answer if part.number > piece.number]
+    is_last = all(part.cell.cell_type == "code" and is_placeholder(part.source) for part in later)
+    return [text] if not is_first and (has_order or is_last) else []
 
 
 def _answer_titles(piece: Piece) -> list[str]:
@@ -192,7 +261,7 @@ def _leads(piece: Piece) -> list[str]:
     if piece.cell.cell_type == "code":
         return []
     source = markdown.without_comments(piece.source)
-    plain = re.findall(r"\A\s*(\w+ \d[\w.]*)[.:]\s", source)
+    plain = re.findall(r"\A\s*((?:\w+ |Q)\d[\w.]*)[.:)]\s", source)
     leads = [piece.title, *plain, *(words for _, words in marks.titles_in_bold(source))]
     return [lead for lead in leads if not marks.names_answer(lead)]
 

@@ -27,6 +27,8 @@ _STAFF = r"(?:instructor|teacher|lecturer|tutor|staff|marker|grader|ta)s?"
 _WITHHELD = re.compile(
     rf"""\b(?: {_STAFF}\ (?:s\ )?(?:only|notes?|version|copy) | (?:for|to)\ (?:the\ )?{_STAFF}
     | mark(?:ing)?\ (?:scheme|guide|notes) | hidden\ tests? | to\ remove$ | ^(?:sol|reveal)$
+    | ^(?:marking|grading)$ | ^how\ to\ (?:solve|do)\ (?:it|this)$
+    | ^(?:suggested|model|sample|expected|ideal|correct)\ (?:response|reply)s?$
     | not\ for\ students | (?:remove|delete|hide)\ (?:\w+\ )?(?:before|from\ students)
     )\b""",
     re.VERBOSE,
@@ -44,6 +46,12 @@ _ANNOUNCES = re.compile(
     r"""(?:answer|solution)s?(?:\s*[:=]|\ is\W+\d|\ (?:is\ )?below|\ follows)
     | ^\W*(?:here|below|this)(?:\ is|\ are|['’]s)\b""",
     re.IGNORECASE | re.VERBOSE,
+)
+# The summary of a closed block that says how to open it, and not what it holds.
+_ONLY_OPENS = re.compile(
+    r"""(?:(?:click|tap|press|here|to|and|show|see|reveal|view|open|expand|unfold|hide|check
+        |find|out|me|it|this|when|once|after|you|are|have|re|ve|done|ready|tried|stuck)\b\ ?)*""",
+    re.VERBOSE,
 )
 _ONLY_IN_SENTENCES = {"each", "every", "there", "we", "you", "should", "must"}
 _BOUNDARY_WORDS = {"begin", "start", "end", "stop", "of", "the", "below", "worked", "model", "full"}
@@ -70,10 +78,21 @@ _IMAGE = re.compile(r"!\[([^\]]*)\]\(([^)\s]{0,200})")
 
 def suspect_label(cell: NotebookNode, source: str) -> str | None:
     """The first label that speaks of an answer, in this part of a cell."""
-    in_source = _in_code(source) if cell.cell_type == "code" else _in_prose(source)
+    in_source = _in_code(source) if cell.cell_type == "code" else labels_in_prose(source)
     names = [name for name in [*tags(cell), *cell.metadata] if name != NOT_AN_ANSWER]
-    suspects = [*filter(_is_suspect_name, names), *in_source]
+    suspects = [*filter(is_suspect_name, names), *in_source]
     return " ".join(suspects[0].split()) if suspects else None
+
+
+def why_not_a_mark(label: str, source: str) -> str:
+    """For a label that has a mark's words, and so may be taken for one."""
+    if not marks.names_answer(label):
+        return ""
+    if f"#{label}" in source:
+        return "It is not a heading, as it has no space after the # signs. "
+    if any(label == words.strip() for _, words in marks.emphasised_leads(source)):
+        return "It is not a mark, as a sentence runs on from it: end it with a full stop. "
+    return "It is not a mark, as it is neither a heading nor bold words that open a line. "
 
 
 def speaks_of_answer(label: str) -> bool:
@@ -94,7 +113,7 @@ def _is_answer_word(word: str) -> bool:
     return word in SHORT_FORMS or bool(difflib.get_close_matches(word, similar, cutoff=LIKENESS))
 
 
-def _is_suspect_name(name: str) -> bool:
+def is_suspect_name(name: str) -> bool:
     return speaks_of_answer(name) or bool(_WITHHELD_TAG.search(" ".join(_words(name))))
 
 
@@ -117,7 +136,7 @@ def _in_code(source: str) -> Iterator[str]:
         yield from _plain_labels(docstring)
 
 
-def _in_prose(source: str) -> Iterator[str]:
+def labels_in_prose(source: str) -> Iterator[str]:
     # An HTML comment is dropped, so it matters only if it labels the text around it.
     for comment in markdown.HTML_COMMENT.findall(source):
         others = [word for word in _words(comment) if not _is_answer_word(word)]
@@ -130,10 +149,14 @@ def _in_prose(source: str) -> Iterator[str]:
     titles = [title for _, title, _ in markdown.headings(source).values()]
     titles += ["".join(groups) for groups in _BLOCK_TITLE.findall(_without_listings(source))]
     yield from filter(speaks_of_answer, titles)
+    for summary in re.findall(r"(?is)<summary\b[^>]*>(.*?)</summary>", prose):
+        words = " ".join(_words(summary))
+        if words and _ONLY_OPENS.fullmatch(words):
+            yield summary
 
     for tag in _HTML_TAG.finditer(prose):
         names = [tag[1], *map("".join, _ATTRIBUTE.findall(tag[0]))]
-        yield from filter(_is_suspect_name, names)
+        yield from filter(is_suspect_name, names)
     for description, address in _IMAGE.findall(prose):
         yield from filter(_is_suspect_remark, [description, address])
     yield from filter(_is_suspect_remark, _emphasised(prose))

@@ -1,6 +1,5 @@
 """Warns of faults that give nothing away. Those that might are refused, in `doubts`."""
 
-import itertools
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -40,8 +39,6 @@ def proofread(notebook: NotebookNode, path: Path, editions: Sequence[str], short
                 )
     if "questions" in editions:
         _list_dropped_outputs(whole, cells_that_depend_on_answers(notebook), path)
-    if "answers" in editions:
-        _list_answers_off_the_sheet(whole, path)
 
 
 def _list_dropped_outputs(whole: Sequence[Piece], dependent: set[int], path: Path) -> None:
@@ -51,22 +48,6 @@ def _list_dropped_outputs(whole: Sequence[Piece], dependent: set[int], path: Pat
             print(
                 f"{path}, cell {piece.number}: the questions leave out its output, "
                 "which may depend on an answer's code."
-            )
-
-
-def _list_answers_off_the_sheet(whole: Sequence[Piece], path: Path) -> None:
-    is_asked_on_sheet = False
-    for is_answer, group in itertools.groupby(whole, key=lambda piece: bool(piece.answer)):
-        parts = list(group)
-        if not is_answer:
-            last_heading = max((i for i, part in enumerate(parts) if part.level), default=0)
-            is_asked_on_sheet = any("sheet" in tags(part.cell) for part in parts[last_heading:])
-            continue
-        content = [part for part in parts if part.body.strip()]
-        if is_asked_on_sheet and content and not any("sheet" in tags(p.cell) for p in content):
-            print(
-                f"{path}, cell {content[0].number}: the answers' sheet leaves out this answer, "
-                "though its question is there. Tag it 'sheet' too."
             )
 
 

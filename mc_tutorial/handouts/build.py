@@ -14,10 +14,11 @@ from mc_tutorial.editions.make import EDITIONS, edition_name, make_edition
 from mc_tutorial.editions.proofreading import proofread
 from mc_tutorial.editions.sections import pieces
 from mc_tutorial.handouts.archive import OLDEST_PYTHON, course_zip, describe, student_code
+from mc_tutorial.handouts.extras import list_extras, refuse_extra_answers
 from mc_tutorial.handouts.fetching import add_fetch_cell, folder_address
 from mc_tutorial.handouts.layout import Handout, lay_out, tutorial_sheet
 from mc_tutorial.handouts.typeset import Typesetter
-from mc_tutorial.materials import edition_data, list_strays, list_uncalled_checks
+from mc_tutorial.materials import edition_data, list_strays, list_uncalled_code
 from mc_tutorial.notebooks import PublishError, course_notebooks, notebook_bytes, read_notebook
 from mc_tutorial.pages import PAGES
 from mc_tutorial.warnings import collecting
@@ -66,12 +67,15 @@ def build_handouts(
         for edition in editions:
             _check_folder(out / edition, list(notebooks))
             _check_names(list(notebooks), edition)
+        if "questions" in editions:
+            refuse_extra_answers(out / "questions")
         folders = {out / name: _edition_files(notebooks, name, options) for name in editions}
         list_strays(built=notebooks)
     count = "1 warning" if len(warnings) == 1 else f"{len(warnings) or 'no'} warnings"
     if strict and warnings:
         raise PublishError(f"{count}, so with --strict nothing was written.")
     write_folders(folders, owner="handouts")
+    list_extras(folders)
 
     for edition in EDITIONS:
         if edition not in editions and (out / edition / INDEX).exists():
@@ -114,8 +118,8 @@ def _files_to_run(
 ) -> tuple[str, dict[str, bytes]]:
     """The build's version, with the students' notebooks and the zip."""
     copies = {path: make_edition(notebooks[path], edition, options.short) for path in notebooks}
-    code_and_data = student_code() | edition_data(edition, copies)
-    list_uncalled_checks(edition, copies.values())
+    list_uncalled_code(edition, copies.values())
+    code_and_data = student_code() | edition_data(edition, copies, notebooks.values())
 
     def saved() -> dict[str, bytes]:
         return {edition_name(path, edition): notebook_bytes(copies[path]) for path in copies}

@@ -70,7 +70,8 @@ def _warn_of_answers_off_the_sheet(chosen: list[Piece], path: Path) -> None:
             is_asked = _ends_on_the_sheet(parts)
         elif is_asked:
             is_asked = False
-            if not any(ON_THE_SHEET in tags(piece.cell) for piece in parts):
+            content = [piece for piece in parts if piece.body.strip()]
+            if not any(ON_THE_SHEET in tags(piece.cell) for piece in content):
                 with at_cell(path, parts[0].number):
                     warn(
                         "the sheet has this answer's question, but leaves out the answer. "

@@ -12,7 +12,6 @@ from mc_tutorial import cli, start
 from mc_tutorial.editions.doubts import doubts
 from mc_tutorial.editions.influence import Code, influenced_cells
 from mc_tutorial.editions.make import make_edition
-from mc_tutorial.editions.proofreading import proofread
 from mc_tutorial.editions.sections import cells_that_depend_on_answers
 from mc_tutorial.notebooks import PublishError, course_notebooks, read_notebook
 from tests.publish.making import code, notebook, save
@@ -148,12 +147,57 @@ def test_an_html_comment_is_dropped(handout, cell):
     assert not doubts(notebook(cell))
 
 
-@pytest.mark.parametrize("answer_tags", [[], ["sheet"]])
-def test_an_answer_that_the_sheet_lacks_is_named(answer_tags, tmp_path, capsys):
-    question = new_markdown_cell("Why?", metadata={"tags": ["sheet"]})
-    reply = new_markdown_cell("So.", metadata={"tags": answer_tags})
-    proofread(notebook(question, "## Worked answer", reply), tmp_path, ["answers"], False)
-    assert ("cell 3: the answers' sheet leaves out" in capsys.readouterr().out) != bool(answer_tags)
+@pytest.mark.parametrize(
+    ("near_mark", "reason"),
+    [("**Worked answer** first", "a sentence runs on"), ("####Worked answer", "no space after")],
+)
+def test_a_near_mark_is_explained_and_the_advice_is_safe(near_mark, reason):
+    [(_, message)] = doubts(notebook(near_mark, "So it is 42"))
+    assert reason in message
+    tagged = new_markdown_cell(near_mark, metadata={"tags": ["solution"]})
+    assert [number for number, _ in doubts(notebook(tagged, "So it is 42"))] == [2]
+
+
+PROBLEM = "#### Problem 1\nShow that it is so."
+ANSWERED = [PROBLEM, "#### Worked answer", "It is 42."]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["<details><summary>Click to reveal</summary>42</details>"],
+        ["**Q:** How many?", "**A:** 42"],
+        ["**Q:** How many?\n\n**A:** 42"],
+        [PROBLEM, "*Proof.* By symmetry."],
+        [code('# Try it.\n# check("1.1", 0.731)\ncheck("1.1", ...)')],
+        [code('# check(\n#     "1.1", 0.731\n# )')],
+        ["**Suggested response:** 42"],
+        ["### How to solve it"],
+        ["**Marking.** One for 42."],
+        [*ANSWERED, "Q2. What is the chance?"],
+        [*ANSWERED, "**(b)** Find the variance."],
+        [*ANSWERED, "Take three dice. What is the chance?"],
+        [*ANSWERED, "Now try it with three dice. What is the chance?"],
+    ],
+)
+def test_the_last_cell_is_in_doubt(cells):
+    assert [number for number, _ in doubts(notebook(*cells))] == [len(cells)]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["<details><summary>Click to reveal a hint</summary>Add.</details>"],
+        ["**Q:** Which?", "**A:** this\n\n**B:** that"],
+        [PROBLEM, "## A theorem", "*Proof.* By symmetry."],
+        [PROBLEM, "A proof is enough. Marking is on Friday, and we show how to solve it."],
+        [code('# check("1.1", ...)')],
+        [*ANSWERED, "Why is that?", "By symmetry."],
+        [*ANSWERED, "**(b)** The variance is 3."],
+    ],
+)
+def test_an_ordinary_lesson_is_not_in_doubt(cells):
+    assert not doubts(notebook(*cells))
 
 
 def test_a_version_written_as_a_float_and_too_many_cells(tmp_path):

@@ -157,7 +157,7 @@ def test_a_lesson_is_not_taken_for_an_answer(handout, cell):
         (["**Worked answer.** 42", "**Problem 2.** Why?"], ""),
         (["#### Worked answer", "1", "#### Part (b)", "2"], "cell 3: this may be more"),
         (["#### Worked answer", "1", "#### Part (b)", "Why?", "#### Worked answer", "2"], ""),
-        (["#### Worked answer", "1", "Now why?", "#### Worked answer", "2"], "cell 4: two answers"),
+        (["#### Worked answer", "1", "Say why.", "#### Worked answer", "2"], "cell 4: two answers"),
         (["**Worked answer.** 1\n\nNow why?\n\n**Worked answer.** 2"], "cell 1: two answers"),
         (["#### Worked answer", "1", "**Extra question.** Why?"], "cell 3: 'Extra question.' is"),
         (["#### Solution (a)", "1", "#### Solution (b)", "2"], ""),

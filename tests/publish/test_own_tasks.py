@@ -1,6 +1,7 @@
 """A lecturer's own task, figure and data reach students by the zip, by `start` and by `--url`."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -16,6 +17,7 @@ from tests.publish.forking import run_script
 from tests.publish.lecturer import (
     LESSON,
     OWN_FILES,
+    ROOT,
     VERDICTS,
     add_files,
     copy_project,
@@ -143,10 +145,37 @@ def test_a_slip_is_named(tmp_path, name, text, command, signs):
     assert not (tmp_path / "out").exists()
 
 
+def test_code_named_as_answers_stops_the_questions(tmp_path):
+    add_files(copy_project(tmp_path), {"figures/week5_solutions.py": ""})
+    done = mc_tutorial(tmp_path, *HANDOUTS)
+    assert done.returncode == 1
+    assert "week5_solutions.py would go in the zip" in done.stderr
+
+
+def test_the_guides_examples_can_be_pasted(tmp_path):
+    guide = (ROOT / "docs/own-tasks.md").read_text("utf-8")
+    problem, exercise, figure = re.findall(r"(?s)```python\n(.*?)```", guide)
+    files = {"checks/rain.py": problem + exercise, "figures/rain.py": figure}
+    add_files(copy_project(tmp_path), files)
+    calls, replies = zip(
+        *re.findall(r"`(check.*)` then says:\s+```text\n([^`]*)", guide), strict=True
+    )
+    opposite = 'check("6a", lambda x: np.mean(x <= 0))'
+    said = study(
+        tmp_path / "notebooks",
+        f"import sys; sys.path.insert(0, {str(tmp_path)!r})",
+        "\n".join([*calls, opposite]),
+    )
+    assert len(replies) == 2
+    for reply in [*replies, "counts the opposite event"]:
+        assert " ".join(reply.split()) in " ".join(said.split())
+
+
 def test_what_is_left_out_is_named(tmp_path):
     strays = ["data/key.csv", "data/private/rain.csv", "../helpers/marks.csv", "wind.csv"]
     add_files(copy_project(tmp_path), dict.fromkeys([*strays, "7_wind.ipynb"], "private"))
     add_files(tmp_path, {"checks/exam_2027.py": RAIN.replace('"6', '"9')})
+    add_files(tmp_path, {"figures/week5.py": "def unused(): ..."})
     add_files(tmp_path, {"data/rain.csv": "1" * (materials.LARGE_BYTES + 1)})
     cells = ["# Wind", code('open("wind.csv")'), "## Worked answer", code('open("data/key.csv")')]
     save(tmp_path / "notebooks/08_wind.ipynb", *cells)
@@ -163,7 +192,9 @@ def test_what_is_left_out_is_named(tmp_path):
     left_out = [line for line in done.stdout.splitlines() if line.startswith("Left out")]
     for name in [*strays, "7_wind.ipynb"]:
         assert any(f"{os.path.normpath(name.removeprefix('../'))}:" in line for line in left_out)
-    assert "checks/exam_2027.py, though no notebook" in done.stdout
-    assert "checks/rain.py, though" not in done.stdout
+    assert any("key.csv: only an answer names it" in line for line in left_out)
+    [uncalled] = [line for line in done.stdout.splitlines() if "in the questions calls" in line]
+    assert "checks/exam_2027.py" in uncalled and "figures/week5.py" in uncalled
+    assert "rain.py" not in uncalled
     assert "names wind.csv, which students do not get" in done.stderr
     assert "rain.csv is 5 MB" in done.stderr

@@ -71,6 +71,23 @@ def test_a_file_that_is_not_ours_stops_the_build(tmp_path, capsys, name, sign):
     assert contents(tmp_path / "answers") == {name: b"mine"}
 
 
+def test_other_files_in_the_questions_are_listed_or_refused(tmp_path, capsys):
+    source, folder = topic(tmp_path, "a"), tmp_path / "questions"
+    copy = topic(folder / "old", "copy")
+    for name in ["my_solutions.txt", "timetable.txt"]:
+        (folder / name).touch()
+    assert handouts(tmp_path, source, edition="questions") == 1
+    said = capsys.readouterr().err
+    assert "my_solutions.txt" in said and "copy.ipynb" in said and "timetable" not in said
+    assert not (folder / "index.html").exists()
+
+    copy.unlink()
+    (folder / "my_solutions.txt").unlink()
+    assert handouts(tmp_path, source, edition="questions") == 0
+    [kept] = [line for line in capsys.readouterr().out.splitlines() if line.startswith("Kept")]
+    assert "timetable.txt" in kept
+
+
 def test_a_posted_folder(tmp_path):
     nasty, name = '<script>"$x" & {y}', "é #1 50%"
     path = save(
@@ -133,6 +150,9 @@ def test_the_zip_has_what_students_need_whatever_the_dates(tmp_path, monkeypatch
         ('DATA = Path("data")\nDATA / "rain.csv"', ["rain.csv"]),
         ("[the data](data/sea%20level.csv)", ["sea level.csv"]),
         ('"rain.csv", "data/rain.csv.gz", "metadata/rain.csv", "data/brain.csv"', []),
+        (code('# np.loadtxt("data/rain.csv")'), []),
+        ('```python\n# np.loadtxt("data/rain.csv")\n```', []),
+        (code('# data/rain.csv\nopen(f"data/{name}.csv")'), ["rain.csv"]),
     ],
 )
 def test_data_goes_only_when_its_whole_path_is_named(tmp_path, monkeypatch, capsys, source, sent):
@@ -140,7 +160,7 @@ def test_data_goes_only_when_its_whole_path_is_named(tmp_path, monkeypatch, caps
     for name in ["rain.csv", "old/rain.csv", "sea level.csv"]:
         (tmp_path / "data" / name).touch()
     monkeypatch.setattr(materials, "FOLDER", tmp_path)
-    data = materials.edition_data("questions", {tmp_path / "a.ipynb": notebook(source)})
+    data = materials.edition_data("questions", {tmp_path / "a.ipynb": notebook(source)}, [])
     assert list(data) == [f"data/{name}" for name in sent]
     assert capsys.readouterr().out.count("Left out") == 3 - len(sent)
 

@@ -48,4 +48,11 @@ def test_an_old_sheet_is_removed(tmp_path):
 
 def test_an_answer_left_off_the_sheet_is_named(tmp_path, capsys):
     assert handouts(tmp_path, topic(tmp_path, "a", tagged("TASK"), "A hint.")) == 0
-    assert "cell 4: the sheet has this answer's question" in capsys.readouterr().err
+    said = capsys.readouterr()
+    assert "cell 4: the sheet has this answer's question" in said.err
+    assert (said.out + said.err).count("'sheet' too") == 1
+
+
+def test_tagging_only_the_answers_heading_is_not_enough(tmp_path):
+    path = topic(tmp_path, "a", tagged("TASK"), tagged("## Worked answer"), "So.", "## Next")
+    assert handouts(tmp_path, path, "--strict") == 1
