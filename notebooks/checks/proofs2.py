@@ -136,7 +136,7 @@ DERIVATIONS = {
     ),
     "2.6-proof": Derivation(
         start=["KL(q||p)", "log p(D)", "L"],
-        goal=["log p(D) - L", "L + KL(q||p)", "log p(D) - KL(q||p)", "L + KL", "log p(D) - KL"],
+        goal=["log p(D) - L", "L + KL(q||p)", "log p(D) - KL(q||p)"],
         world=fit_and_posterior,
         assumptions={
             "Bayes' rule": partial(fit_and_posterior, posterior_is_right=False),

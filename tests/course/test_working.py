@@ -12,6 +12,7 @@ from helpers.course.checks.lines import is_untouched
 from helpers.course.checks.misses import misses
 from helpers.course.checks.working import mark_working
 from helpers.course.reports import captured
+from tests.benchmarks import workings
 
 DERIVATIONS = checks.DERIVATIONS
 every_derivation = pytest.mark.parametrize("name", DERIVATIONS)
@@ -204,3 +205,10 @@ def test_fuzzed_workings_get_a_verdict(name, pieces):
 )
 def test_a_working_with_any_step_counts_as_filled_in(text, untouched):
     assert is_untouched(text) == untouched
+
+
+@pytest.mark.parametrize("path", sorted(workings.FOLDER.glob("*.toml")), ids=lambda path: path.stem)
+def test_no_blind_working_gets_a_false_verdict(path):
+    for case in workings.read([path]):
+        outcome, _ = workings.judge(case)
+        assert outcome in workings.AS_IT_SHOULD or "could not be checked" in outcome, case

@@ -68,6 +68,10 @@ class Derivation:
 
     def form(self, formula: Node) -> str:
         """How a formula is written, but for its order, its brackets and its dummy names."""
+        symbols = self.worlds[0].symbols
+        for symbol, value in symbols.items():
+            if isinstance(value, str) and value in symbols:  # only another spelling of that
+                formula = formula.substitute(self.read(symbol), self.read(value))
         return form(formula, self.vocabulary.indices | {self.worlds[0].variable})
 
     def is_an_end(self, formula: Node) -> bool:

@@ -24,6 +24,10 @@ def shown(value: Any) -> str:
         if len(value) > MAX_PARTS:
             parts.append("...")
         return f"({', '.join(parts)})"
+    if hasattr(value, "dist") and hasattr(value, "kwds"):  # a frozen SciPy distribution
+        given = [shown(argument) for argument in value.args]
+        given += [f"{name}={shown(argument)}" for name, argument in value.kwds.items()]
+        return f"stats.{value.dist.name}({', '.join(given)})"
     if callable(value):
         return f"<{value.__doc__:.60}>" if value.__doc__ else "<function>"
     try:
