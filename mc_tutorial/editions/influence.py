@@ -126,7 +126,7 @@ def _changed(effects: Effects, reads: set[str], bindings: dict[str, Binding]) ->
 
 @lru_cache(2**12)  # each edition and format asks about the same cells
 def _effects(source: str) -> Effects:
-    tree = _syntax_tree(_SETTING.sub("", source))
+    tree = syntax_tree(_SETTING.sub("", source))
     if tree is None:
         return Effects(is_untraceable=True)
     effects = Effects()
@@ -137,7 +137,7 @@ def _effects(source: str) -> Effects:
     return effects
 
 
-def _syntax_tree(source: str) -> ast.Module | None:
+def syntax_tree(source: str) -> ast.Module | None:
     """Magics become calls. None for what is not Python."""
     from IPython.core.inputtransformer2 import TransformerManager  # slow, and few commands need it
 

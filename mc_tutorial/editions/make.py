@@ -12,6 +12,7 @@ from nbformat.v4 import new_markdown_cell
 
 from mc_tutorial.editions import markdown
 from mc_tutorial.editions.closed_blocks import closed_block
+from mc_tutorial.editions.key_cells import without_verdicts
 from mc_tutorial.editions.outputs import is_widget
 from mc_tutorial.editions.sections import AFTER_PREDICTING, EDITION_LINE, FOLDED, Piece, select
 from mc_tutorial.notebooks import give_ids, tags
@@ -24,7 +25,8 @@ EDITIONS = {
 
 def make_edition(notebook: NotebookNode, edition: str, short: bool = False) -> NotebookNode:
     """A new notebook that holds only what belongs in this edition."""
-    chosen = _with_edition_line(select(notebook, edition, short), edition)
+    selected = [without_verdicts(piece) for piece in select(notebook, edition, short)]
+    chosen = _with_edition_line(selected, edition)
     cells = [
         closed_block(list(group)) if answer else _lesson_cell(list(group), edition)
         for (answer, _), group in itertools.groupby(

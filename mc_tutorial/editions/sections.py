@@ -16,6 +16,7 @@ GOING_FURTHER = re.compile(r"[\W\d]*going\s+further", re.IGNORECASE)
 WORKED_ANSWER = re.compile(r"[\W\d]*worked\s+answer\b", re.IGNORECASE)
 FOLDED = "jp-MarkdownHeadingCollapsed"
 AFTER_PREDICTING = "after-predicting"
+FURTHER = "further"  # the tag of a cell that belongs with "Going further", wherever it stands
 EDITION_LINE = "edition-line"  # the tag of the cell that names a notebook's edition
 FETCH_CELL = "fetch-helpers"  # and of the one that --url adds
 
@@ -68,7 +69,8 @@ def pieces(notebook: NotebookNode) -> list[Piece]:
             if not further_start and GOING_FURTHER.match(piece.title):
                 further_start = piece
             answer = count if answer_start or piece.is_marked else None
-            found.append(replace(piece, answer=answer, going_further=bool(further_start)))
+            is_further = bool(further_start) or FURTHER in tags(cell)
+            found.append(replace(piece, answer=answer, going_further=is_further))
     return found
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from mc_tutorial.editions import statements
+from mc_tutorial.editions.key_cells import without_verdicts
 from mc_tutorial.editions.outputs import is_widget, readable
 from mc_tutorial.editions.sections import AFTER_PREDICTING, Piece, pieces, select
 from mc_tutorial.handouts.fragments import FragmentWriter, preformatted
@@ -96,7 +97,7 @@ def _blocks(
     hidden = {"screen-only", "not-on-sheet", AFTER_PREDICTING} if is_bare else {"screen-only"}
     names = statements.course_names(c.source for c in notebook.cells if c.cell_type == "code")
     blocks: list[Block] = []
-    for piece in chosen:
+    for piece in map(without_verdicts, chosen):
         if hidden.isdisjoint(tags(piece.cell)):
             if any(NEW_GENERATOR.strip() in block.html for block in blocks):  # once is enough
                 piece = replace(piece, source=piece.source.removeprefix(NEW_GENERATOR))

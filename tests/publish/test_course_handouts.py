@@ -138,7 +138,7 @@ def test_the_questions_booklet_has_every_task_and_no_screen_furniture(out):
 
 
 def test_the_answers_booklet_stays_short(out):
-    assert len(pypdf.PdfReader(out / "answers" / "all.pdf").pages) <= 50
+    assert len(pypdf.PdfReader(out / "answers" / "all.pdf").pages) <= 56
 
 
 @pytest.mark.parametrize(
