@@ -61,3 +61,26 @@ def test_an_image_has_its_stated_size(sheet):
     assert widths == pytest.approx(
         [TEXT_WIDTH * 0.2, 53, TEXT_WIDTH * 0.1, 53, 42.4, 26.5], rel=0.01
     )
+
+
+def pages_of(folder, *cells):
+    path = save(folder / "a.ipynb", *cells)
+    assert main(["handouts", str(path), "--out", str(folder), "--edition", "answers"]) == 0
+    return [page.extract_text() for page in pypdf.PdfReader(folder / "answers/a.pdf").pages]
+
+
+def test_a_small_table_stays_on_one_page_and_a_long_one_runs_on(tmp_path):
+    def table(name, n_rows):
+        return "|a|b|\n|-|-|\n" + f"|{name}|1|\n" * n_rows
+
+    small = [table(f"small{letter}", 11) for letter in "ABCDEFGH"]
+    pages = pages_of(tmp_path, *small, table("long", 70))
+    for letter in "ABCDEFGH":
+        assert max(page.count(f"small{letter}") for page in pages) == 11
+    assert sum("long" in page for page in pages) > 1
+    assert sum(page.count("long") for page in pages) == 70
+
+
+def test_an_apostrophe_after_a_digit_is_not_a_prime(tmp_path):
+    (page,) = pages_of(tmp_path, "Use notebook 2's bar, or (notebook 3’s).")
+    assert "notebook 2’s bar, or (notebook 3’s)." in page

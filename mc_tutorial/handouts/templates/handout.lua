@@ -70,6 +70,14 @@ local function Image(image)
   return pandoc.RawInline("typst", ("#picture(%s, %s, %s, %s);"):format(quoted(image.src), description, width, height))
 end
 
+-- After a digit, as in "notebook 2's", typst would set an apostrophe as a prime.
+local function Str(word)
+  local before, after = word.text:gsub("’", "'"):match("^(.*%d)'(s%f[%W].*)$")
+  if for_print and before then
+    return { pandoc.Str(before), pandoc.RawInline("typst", "’"), pandoc.Str(after) }
+  end
+end
+
 local function CodeBlock(block)
   if for_print then
     local language = block.classes[1] or ""
@@ -143,5 +151,5 @@ end
 
 return {
   { Blocks = for_print and keep_together or nil },
-  { Span = Span, Image = Image, CodeBlock = CodeBlock, Table = Table, Div = Div },
+  { Span = Span, Str = Str, Image = Image, CodeBlock = CodeBlock, Table = Table, Div = Div },
 }

@@ -15,7 +15,7 @@
 })
 
 // As in a browser, no column is narrower than its longest word. Typst would overprint the next.
-#let tabular(columns: 1, ..rest) = layout(page => {
+#let shared-out(page, columns, ..rest) = {
   let sized(widths) = table(columns: widths, ..rest)
   if columns < 2 or measure(sized(columns)).width <= page.width { return sized(columns) }
   let each = range(columns).map(one => sized(range(columns).map(i => if i == one { auto } else { 0pt })))
@@ -25,6 +25,12 @@
   if spare < 0pt { return fitted(sized(least)) }
   let share = calc.min(1, spare / calc.max(most.sum() - least.sum(), 1pt))
   sized(least.zip(most).map(((low, high)) => low + (high - low) * share))
+}
+
+// A table of up to a third of a page is kept whole.
+#let tabular(columns: 1, ..rest) = layout(page => {
+  let body = shared-out(page, columns, ..rest)
+  block(breakable: measure(body, width: page.width).height > 8.5cm, body)
 })
 
 #let formula(tex, body) = {
