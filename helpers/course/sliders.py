@@ -32,6 +32,8 @@ def slider(draw: Callable[[Any], None], label: str, values: Sequence[float], sta
     )
 
     def redraw(value: float) -> None:  # ipywidgets passes it by name, which `draw` may not share
+        # With its kernel gone the slider still moves, and nothing can redraw or clear the figure.
+        print(f"Drawn at {value:,g}. If the slider differs, run the first cell, then this one.")
         draw(value)
 
     figure = widgets.interactive_output(redraw, {"value": control})
