@@ -74,6 +74,9 @@ def refresh(path: Path, epilogue: str = "pass") -> str:
     except ValueError as error:
         raise PublishError(f"{path}, {error}") from error
     printed = "".join(o.text for o in notebook.cells.pop().outputs if o.get("name") == "stdout")
+    from mc_tutorial.keys import refuse_failing_keys  # it loads the lessons, which may have a slip
+
+    refuse_failing_keys({path: notebook})
 
     # Whatever differs between runs or machines goes, so that a second refresh changes nothing.
     notebook.metadata.pop("widgets", None)

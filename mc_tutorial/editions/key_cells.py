@@ -1,6 +1,7 @@
 """Leaves a key's verdict out of the editions. A key is a call to `check` in a worked answer."""
 
 import ast
+import re
 from dataclasses import replace
 
 from nbformat import NotebookNode
@@ -25,10 +26,18 @@ def without_verdicts(piece: Piece) -> Piece:
     """The call stays, for a student to copy. A cell that does more keeps its other output."""
     if not piece.answer or piece.cell.cell_type != "code" or not check_calls(piece.source):
         return piece
+    from helpers.course.checks.verdicts import FIRST_LINE  # slow, and few commands need it
+
+    if not FIRST_LINE.search(printed_text(piece.cell)):
+        return piece  # the notebook has a `check` of its own
     outputs = []
     if not _only_checks(piece.source):
-        outputs = [_less_verdict_lines(output) for output in piece.cell.outputs]
+        outputs = [_less_lines(FIRST_LINE, output) for output in piece.cell.outputs]
     return replace(piece, cell=NotebookNode(piece.cell, outputs=outputs))
+
+
+def printed_text(cell: NotebookNode) -> str:
+    return "".join(output.get("text", "") for output in cell.outputs)
 
 
 def _only_checks(source: str) -> bool:
@@ -43,15 +52,13 @@ def _is_check(statement: ast.stmt) -> bool:
     return False
 
 
-def _less_verdict_lines(output: NotebookNode) -> NotebookNode:
-    from helpers.course.checks.verdicts import FIRST_LINE  # slow, and few commands need it
-
+def _less_lines(verdict: re.Pattern, output: NotebookNode) -> NotebookNode:
     if output.output_type != "stream":
         return output
     kept = []
     is_verdict = False
     for line in output.text.splitlines(keepends=True):
-        is_verdict = is_verdict or bool(FIRST_LINE.match(line))
+        is_verdict = is_verdict or bool(verdict.match(line))
         if not is_verdict:
             kept.append(line)
         is_verdict = is_verdict and line.endswith(" \n")  # which marks a wrapped line

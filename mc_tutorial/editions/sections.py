@@ -17,6 +17,7 @@ WORKED_ANSWER = re.compile(r"[\W\d]*worked\s+answer\b", re.IGNORECASE)
 FOLDED = "jp-MarkdownHeadingCollapsed"
 AFTER_PREDICTING = "after-predicting"
 FURTHER = "further"  # the tag of a cell that belongs with "Going further", wherever it stands
+ON_THE_SHEET = "sheet"  # the tag of the cells that make the tutorial sheet
 EDITION_LINE = "edition-line"  # the tag of the cell that names a notebook's edition
 FETCH_CELL = "fetch-helpers"  # and of the one that --url adds
 
@@ -134,6 +135,14 @@ def select(notebook: NotebookNode, edition: str, short: bool = False) -> list[Pi
         return chosen
     lose_output = cells_that_depend_on_answers(notebook)
     return [_for_questions(piece, lose_output) for piece in chosen if not piece.answer]
+
+
+def is_printed(piece: Piece, edition: str) -> bool:
+    """Whether its tags let it into this edition's PDF and HTML."""
+    hidden = {"screen-only"}
+    if edition == "questions":
+        hidden |= {"not-on-sheet", AFTER_PREDICTING}
+    return hidden.isdisjoint(tags(piece.cell))
 
 
 def cells_that_depend_on_answers(notebook: NotebookNode) -> set[int]:

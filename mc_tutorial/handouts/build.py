@@ -18,6 +18,7 @@ from mc_tutorial.handouts.extras import list_extras, refuse_extra_answers
 from mc_tutorial.handouts.fetching import add_fetch_cell, folder_address
 from mc_tutorial.handouts.layout import Handout, lay_out, tutorial_sheet
 from mc_tutorial.handouts.typeset import Typesetter
+from mc_tutorial.keys import refuse_failing_keys
 from mc_tutorial.materials import edition_data, list_strays, list_uncalled_code
 from mc_tutorial.notebooks import PublishError, course_notebooks, notebook_bytes, read_notebook
 from mc_tutorial.pages import PAGES
@@ -64,6 +65,7 @@ def build_handouts(
             refuse_doubtful(notebooks, short)
         for path, notebook in notebooks.items():
             _prepare(notebook, path, editions, short)
+        refuse_failing_keys(notebooks)
         for edition in editions:
             _check_folder(out / edition, list(notebooks))
             _check_names(list(notebooks), edition)

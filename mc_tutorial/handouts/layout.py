@@ -12,13 +12,19 @@ from nbformat import NotebookNode
 from mc_tutorial.editions import statements
 from mc_tutorial.editions.key_cells import without_verdicts
 from mc_tutorial.editions.outputs import is_widget, readable
-from mc_tutorial.editions.sections import AFTER_PREDICTING, Piece, pieces, select
+from mc_tutorial.editions.sections import (
+    AFTER_PREDICTING,
+    ON_THE_SHEET,
+    Piece,
+    is_printed,
+    pieces,
+    select,
+)
 from mc_tutorial.handouts.fragments import FragmentWriter, preformatted
 from mc_tutorial.notebooks import raw_format, tags
 from mc_tutorial.warnings import at_cell, warn
 
 NEW_GENERATOR = "rng = np.random.default_rng(SEED)\n"
-ON_THE_SHEET = "sheet"  # the tag of the cells that make the tutorial sheet
 
 
 @dataclass(frozen=True)
@@ -94,11 +100,10 @@ def _blocks(
     notebook: NotebookNode, chosen: list[Piece], path: Path, edition: str, images: Path
 ) -> list[Block]:
     writer, is_bare = FragmentWriter(images), edition == "questions"
-    hidden = {"screen-only", "not-on-sheet", AFTER_PREDICTING} if is_bare else {"screen-only"}
     names = statements.course_names(c.source for c in notebook.cells if c.cell_type == "code")
     blocks: list[Block] = []
     for piece in map(without_verdicts, chosen):
-        if hidden.isdisjoint(tags(piece.cell)):
+        if is_printed(piece, edition):
             if any(NEW_GENERATOR.strip() in block.html for block in blocks):  # once is enough
                 piece = replace(piece, source=piece.source.removeprefix(NEW_GENERATOR))
             with at_cell(path, piece.number):
