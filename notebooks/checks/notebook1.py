@@ -325,7 +325,6 @@ PROBLEMS = {
         "subtract. For part 2, compare the two priors' heights at a slope that fits, "
         "such as -2.",
     ),
-    # No longer in the notebook, but students' saved notebooks call it.
     "1.7": Problem(
         {
             "width": Choice(
@@ -342,5 +341,22 @@ PROBLEMS = {
         "Laplace misses the same share at every width, so it ranks them correctly.",
         next_move="For each width, work out the prior's density at the weights that fit. Then "
         "count the modes that Laplace sees, and the modes that there are.",
+        unchecked="This checks parts 1 and 2. Part 3 has its own cell.",
+    ),
+    "1.7-why": Problem(
+        Choice(
+            "B",
+            {
+                "A": "Laplace's Gaussian integrates to 1, whatever p(D) is. Does drawing a curve "
+                "use p(D) at all?",
+                "C": "Changing the sign of v alone turns a curve over. What if w changes sign too?",
+                "D": "Compare the likelihood and the prior at the two peaks. Is either smaller?",
+            },
+        ),
+        prediction=True,
+        why="A prediction depends on the curve, and not on which weights drew it. The two sign "
+        "changes cancel, so the second mode adds no new curves.",
+        next_move="Read the weights at each peak from panel C. Work out v tanh(wx) at x = 1 for "
+        "both, and then at x = -1.",
     ),
 }

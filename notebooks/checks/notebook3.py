@@ -117,10 +117,6 @@ EXERCISES: dict[str, Exercise] = {
             "The constant c plays no part in your test. How high is the envelope?": [
                 lambda p, q, c, u: accepts(p, q, 0, np.log(u))
             ],
-            "You use u itself, where every other term is a log. Nothing is accepted that way, "
-            "under a valid envelope. Where is the log of u?": [
-                lambda p, q, c, u: accepts(p, q, c, u)
-            ],
             "Your test is reversed: it keeps just what should be rejected. Should the height "
             "be above the target's curve, or below it?": [
                 lambda p, q, c, u: ~accepts(p, q, c, np.log(u))
@@ -146,7 +142,9 @@ EXERCISES: dict[str, Exercise] = {
             ],
         },
         symptoms={
-            "Nothing is accepted here. Print both sides of your test, and compare them.": (
+            # Other mistakes can also accept nothing, so this asks and does not tell.
+            "Nothing is accepted here. That happens if u itself stands among terms that are logs. "
+            "Do you take the log of u? If so, print both sides of your test, and compare them.": (
                 lambda found, *_: not found.any()
             ),
             "Everything is accepted here. Print both sides of your test, and compare them.": (
@@ -162,13 +160,6 @@ EXERCISES: dict[str, Exercise] = {
                 log_q=np.array([-0.5, -2.0, -1.0, -1.0, -2.0, -1.0]),
                 log_c=1.2,
                 u=np.array([0.2, 0.5, 0.9, 0.6, 0.3, 0.1]),
-            ),
-            # Under a valid envelope several mistakes accept nothing. A low one tells them apart.
-            Case(
-                log_p=np.array([0.8, 0.8, -0.2, -0.2]),
-                log_q=np.full(4, -0.2),
-                log_c=0.5,
-                u=np.array([0.3, 0.7, 0.3, 0.7]),
             ),
             many_proposals(log_c=-0.7, seed=0),
             many_proposals(log_c=0.4, seed=1),
@@ -392,22 +383,6 @@ PROBLEMS = {
         "likelihood, and collect the w² terms to find the hint's a. Then combine d "
         "independent weights.",
         unchecked="This checks the formula, and not its value for N = 100 and d = 10.",
-    ),
-    # No longer in the lesson, but students' saved notebooks call it.
-    "3.6": Problem(
-        Number(
-            37,
-            0.2,
-            {
-                1: "That is one mode's variance, which the other direction would choose.",
-                36: "That is the spread between the modes. Each has a spread of its own too.",
-                6.08: "That is the standard deviation. What is the variance?",
-                2: "The variance measures from the overall mean. How far are the modes from it?",
-            },
-        ),
-        prediction=True,
-        next_move="Find the mixture's mean first. Then find the expected squared distance from "
-        "it within one mode, which has two terms.",
     ),
     "3.7": Problem(
         Formula(

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from helpers.course.figures.ranges import across, check_drawable
 from helpers.course.figures.style import (
@@ -14,7 +13,6 @@ from helpers.course.figures.style import (
     TRUTH,
     listed,
     panels,
-    series,
 )
 from helpers.errorbars import Estimate
 from helpers.internal.arguments import Array
@@ -96,18 +94,6 @@ def _mark_breaches(
         # A breach far out in a tail is too thin to see, so the curve itself changes colour.
         axes.plot(x, np.where(above, high, np.nan), color=color, linewidth=3, zorder=3.5)
         axes.set(title=f"{axes.get_title('left')}\nNot valid: the target pokes through")
-
-
-def acceptance_against_t(ts: Array, rates: Mapping[str, ArrayLike]) -> None:
-    with panels(
-        "Acceptance rates against the truncation point, on a linear and on a log scale.",
-        columns=2,
-    ) as (linear, logarithmic):
-        for k, (label, rate) in enumerate(rates.items()):
-            linear.plot(ts, rate, **series(k), label=label)
-            logarithmic.semilogy(ts, rate, **series(k))
-        linear.set(xlabel="truncation point t", ylabel="acceptance rate", ylim=(0, 1.03))
-        logarithmic.set(xlabel="truncation point t", ylabel="acceptance rate (log scale)")
 
 
 def acceptance_against_dimension(rates: Mapping[int, Sequence[Estimate]]) -> None:

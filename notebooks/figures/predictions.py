@@ -1,5 +1,7 @@
 """Figures of data, and of what a model predicts."""
 
+from typing import Any
+
 import numpy as np
 
 from helpers.course.figures.style import (
@@ -8,6 +10,7 @@ from helpers.course.figures.style import (
     LAPLACE,
     REFERENCE,
     TRUTH,
+    listed,
     panels,
 )
 from helpers.errorbars import Estimate
@@ -52,14 +55,31 @@ def o_ring_predictions(
         axes.set(ylabel="P(damage)")
 
 
-def network_predictions(network: TinyNetwork, weights: Array) -> None:
+def network_predictions(
+    network: TinyNetwork, weights: Array, exact_weights: Array | None = None
+) -> None:
+    """The curves of Laplace's draws, beside those of draws from the whole posterior if given."""
     with panels(
-        "The data, the true function, and the network's curve for each draw of its weights.",
+        "The data, and the network's curve for each draw of its weights.",
+        columns=1 if exact_weights is None else 2,
         height=2.7,
-    ) as axes:
-        x = np.linspace(-3.2, 3.2, 101)
-        for curve in network.predict(weights, x):
-            axes.plot(x, curve, color=LAPLACE["color"], linewidth=0.7, label="Laplace draws")
-        axes.plot(x, np.tanh(1.5 * x), **TRUTH, label="true function")
-        axes.plot(network.x, network.y, "^", color=GREY, markersize=4.5, label="data")
-        axes.set(xlabel="x", ylabel="y")
+        sharey=True,
+    ) as all_axes:
+        all_axes = listed(all_axes)
+        _draw_curves(all_axes[0], network, weights, color=LAPLACE["color"], label="Laplace draws")
+        all_axes[0].set(title="One mode, by Laplace", ylabel="y")
+        if exact_weights is not None:
+            is_mirrored = exact_weights[:, 0] < 0
+            near, far = exact_weights[~is_mirrored], exact_weights[is_mirrored]
+            _draw_curves(all_axes[1], network, near, color=ESTIMATE["color"], label="mode at v > 0")
+            _draw_curves(all_axes[1], network, far, color="black", ls=":", label="mode at v < 0")
+            all_axes[1].set(title="The whole posterior")
+        for axes in all_axes:
+            axes.plot(network.x, network.y, "^", color=GREY, markersize=4.5, label="data")
+            axes.set(xlabel="x")
+
+
+def _draw_curves(axes: Any, network: TinyNetwork, weights: Array, **style: Any) -> None:
+    x = np.linspace(-3.2, 3.2, 101)
+    for curve in network.predict(weights, x):
+        axes.plot(x, curve, linewidth=0.7, **style)

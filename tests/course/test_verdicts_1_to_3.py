@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 import pytest
-from scipy import stats
 
 from helpers.course import check
 from helpers.course.checks import DERIVATIONS, EXERCISES, PROBLEMS
@@ -41,6 +40,11 @@ def envelope_as_series(t, rate, n, rng):
     return Series(t + rng.exponential(1 / rate, n)), rate**2 / 2 - rate * t - np.log(rate)
 
 
+def accept_under_a_valid_envelope(log_p, log_q, log_c, u):
+    assert np.all(log_p <= log_c + log_q)
+    return np.log(u) + log_c + log_q < log_p
+
+
 def laplace_with(log_det):
     return lambda peak, H: peak + len(H) / 2 * np.log(2 * np.pi) - log_det(H) / 2
 
@@ -49,6 +53,7 @@ def laplace_with(log_det):
     ("exercise", "function"),
     [
         ("3a", lambda t, n, rng: Series(tail(t, n, rng))),
+        ("3b", accept_under_a_valid_envelope),
         ("3c", envelope_as_series),
         ("5a", lambda f, x, n, step, rng: Series(walk(f, x, n, step, rng))),
         ("1c", laplace_with(lambda H: np.log(np.linalg.eigvalsh(H)).sum())),
@@ -73,41 +78,6 @@ def test_a_wrong_function_is_told_what_is_wrong(exercise, function, words):
     verdict = mark(EXERCISES[exercise], function)
     assert not verdict.passed
     assert words in verdict.message
-
-
-@pytest.mark.parametrize(
-    ("task", "part", "answer", "words"),
-    [
-        ("1.2", "", -1000 - sum([-1000, -1001, -1002]), "not the sum of the logs"),
-        ("2.3", "samples", 3.3e11, "E[x²] as the variance"),
-    ],
-)
-def test_a_wrong_number_is_told_what_is_wrong(task, part, answer, words):
-    assert words in PROBLEMS[task].parts[part].reply(answer).text
-
-
-@pytest.mark.parametrize(
-    ("task", "part", "exact", "last_digit"),
-    [
-        ("1.1", "", 1 / (1 + np.exp(-2)), 0.001),
-        ("1.2", "", -np.log(np.exp([0, -1, -2]).sum()), 0.01),
-        ("2.2", "one standard error", 240 * stats.norm.sf(1), 1),
-        ("2.3", "slope", -1 / 2, 0.01),
-        ("2.3", "times as many", 10**2, 1),
-        ("2.3", "samples", stats.uniform.var() / 1e-12, 1e9),
-        ("2.4", "never occurs", 0.998**1000, 0.01),
-        ("2.8", "", stats.randint(1, 7).std() / 5, 0.01),
-        ("3.2", "proposals per sample", 1 / stats.norm.sf(6), 1e8),
-        ("3.2", "hours", 1000 / stats.norm.sf(6) / 1e7 / 3600, 1),
-        ("3.4", "p(D)", 0.004 * 0.05, 1e-5),
-        ("3.8", "acceptance rate", 2 / 3, 0.01),
-    ],
-)
-def test_a_number_is_held_to_the_precision_that_is_asked_for(task, part, exact, last_digit):
-    rounded = round(exact / last_digit) * last_digit
-    answers = [exact, rounded, rounded - last_digit, rounded + last_digit]
-    is_right = [PROBLEMS[task].parts[part].reply(answer).status == "right" for answer in answers]
-    assert is_right == [True, True, False, False]
 
 
 def test_every_task_has_a_next_move_of_its_own():

@@ -6,6 +6,13 @@ def log_z_error(n, panel):
     return fit.log_z - model.exact.log_z
 
 
+def curves_agree(n):
+    """The mean curves differ by less than the noise, which limits any prediction."""
+    both = n.laplace_draws, n.exact_draws
+    laplace, exact = (n.NETWORK.predict(draws, n.NETWORK.x).mean(axis=0) for draws in both)
+    return abs(laplace - exact).max() < n.NETWORK.NOISE_SD
+
+
 CLAIMS = {
     "A coin is tossed 2,000 times": lambda n: n.HEADS + n.TAILS == 2000,
     "We compare $K = 6$ models": lambda n: len(n.THETAS) == 6,
@@ -29,4 +36,10 @@ CLAIMS = {
     "odds of 15 to 1 for temperature, or slight odds against it": lambda n: (
         round(float(n.factors[0][1])) == 15 and 0.5 < float(n.factors[-1][1]) < 1
     ),
+    "misses about half of $p(D)$ at every width": lambda n: np.allclose(
+        np.exp(n.by_laplace - n.by_grid), 0.5, atol=0.1
+    ),
+    "barely moves the maximum": lambda n: abs(n.by_laplace.argmax() - n.by_grid.argmax()) <= 1,
+    "Near 1, the size of the true weights": lambda n: 0.5 < n.widths[n.by_grid.argmax()] < 2,
+    "one predicts about as well as two": curves_agree,
 }
