@@ -28,7 +28,6 @@ STEPS = np.array([100.0, 200, 400])
 
 CALLS = {
     "acceptance_against_dimension": ({3: [Estimate(-0.7 * d, 0.1) for d in range(1, 15)]},),
-    "acceptance_against_t": (STEPS, SIX),
     "autocorrelations": (SIX,),
     "central_limit": ({"far": SAMPLES}, [5]),
     "efficiency": ({name: np.column_stack([STEPS, v, v]) for name, v in SIX.items()},),
@@ -147,9 +146,7 @@ def test_bars_that_miss_are_marked(draw):
     assert list(labelled(axes, "covers it").get_ydata()) == [1.9, 0]
 
 
-@pytest.mark.parametrize(
-    "name", ["acceptance_against_t", "autocorrelations", "efficiency", "error_against_dimension"]
-)
+@pytest.mark.parametrize("name", ["autocorrelations", "efficiency", "error_against_dimension"])
 def test_six_curves_are_all_drawn_and_differ_without_colour(draw, name):
     axes = draw(name, *CALLS[name]).axes[0]
     curves = [labelled(axes, label) for label in SIX]

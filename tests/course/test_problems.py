@@ -4,14 +4,14 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from scipy import integrate, optimize, special, stats
+from scipy import optimize, special, stats
 
 from helpers.course import check, examples
 from helpers.course.checks import DERIVATIONS, PROBLEMS
 from helpers.course.checks.problems import Choice, Formula, Number, Selection
 from mc_tutorial.notebooks import course_notebooks, read_notebook
 
-RETIRED = ["1.7", "3.6", "5.5"]  # in no notebook now, but saved ones call them
+RETIRED = ["5.5"]  # in no notebook now, but saved ones call them
 PARTS = [
     pytest.param(part, id=f"{task} {name}")
     for task, problem in PROBLEMS.items()
@@ -65,19 +65,13 @@ def test_answers_agree_with_independent_calculations():
     def passes(task, answer):
         return PROBLEMS[task].mark(answer).passed
 
-    assert passes("1.1", special.softmax([-1380, -1382])[0])
-    assert passes("1.2", special.log_softmax([-1000, -1001, -1002])[0])
     gap = examples.ORings().exact.log_z - examples.ORings(use_temperature=False).exact.log_z
     assert passes("1.6", [special.expit(gap), "lower"])
     assert passes("2.2", [120 * 2 * stats.norm.sf(k) for k in (2, 1)])
     assert passes("2.3", [-0.5, 100, stats.uniform.var() / 1e-12])
     assert passes("2.4", [stats.binom(1000, 0.002).pmf(0), "too low"])
-    assert passes("3.2", [1 / stats.norm.sf(6), 1000 / stats.norm.sf(6) / 1e7 / 3600])
     assert PROBLEMS["3.3"].parts[""].value(2.0) == pytest.approx(best_rate(2.0), abs=1e-3)
     assert passes("3.5", lambda N, d: stats.norm.expect(lambda w: np.exp(-N * w * w / 2)) ** d)
-    assert passes(
-        "3.6", integrate.quad(lambda x: x * x * np.exp(examples.two_modes(x)), -20, 20)[0]
-    )
     assert passes("4.1", [np.mean([6 / 0.5, 1 / 0.25]), np.average([1, 3], weights=[12, 4])])
     assert passes("4.4", 1 / stats.norm.sf(6) / 0.01**2)
     assert passes("4.5", np.average([0.9, 0.5], weights=[0.03, 0.01]))
