@@ -145,7 +145,8 @@ def test_a_right_choice_is_given_its_reason():
 
 
 def test_each_cell_shows_its_options():
-    code = [c.source for path in course_notebooks() for c in read_notebook(path).cells]
+    sources = [c.source for path in course_notebooks() for c in read_notebook(path).cells]
+    code = [source for source in sources if is_blank_check(source)]
     for task in PROBLEMS.keys() - RETIRED:
         (cell,) = [source for source in code if re.search(rf'^check\(\s*"{task}"', source, re.M)]
         for part in PROBLEMS[task].parts.values():
