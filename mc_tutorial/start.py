@@ -9,17 +9,23 @@ from mc_tutorial.editions.make import edition_name, make_edition
 from mc_tutorial.editions.proofreading import proofread
 from mc_tutorial.materials import edition_data
 from mc_tutorial.notebooks import course_notebooks, notebook_bytes, read_notebook
+from mc_tutorial.week import SHEET, week_notebook
 from mc_tutorial.writing import add_files, is_as_written
 
 
 def copy_notebooks(folder: Path, edition: str) -> Path | None:
     """Copy in what is missing, and return the notebook to open. No one's work is overwritten."""
     sources = {source: read_notebook(source) for source in course_notebooks()}
+    week = week_notebook(sources)
+    to_copy = sources | ({SHEET: week} if week else {})
     if edition == "questions":
         refuse_doubtful(sources)
-    copies, missing = {}, {}
+        if week:
+            refuse_doubtful({SHEET: week})
     for source, notebook in sources.items():
         proofread(notebook, source, [edition], short=False)
+    copies, missing = {}, {}
+    for source, notebook in to_copy.items():
         copies[source] = make_edition(notebook, edition)
         name = edition_name(source, edition)
         # Even an untouched copy stays, since it may be open in JupyterLab with unsaved work.
@@ -37,7 +43,8 @@ def copy_notebooks(folder: Path, edition: str) -> Path | None:
         print(f"kept    {folder / name} (already there)")
     if own_first:
         return own_first
-    return folder / next(iter(missing)) if missing else None
+    new_lessons = [name for name in missing if name != edition_name(SHEET, edition)]
+    return folder / new_lessons[0] if new_lessons else None
 
 
 def _last_saved_notebook(folder: Path) -> Path | None:

@@ -18,6 +18,7 @@ FOLDED = "jp-MarkdownHeadingCollapsed"
 AFTER_PREDICTING = "after-predicting"
 FURTHER = "further"  # the tag of a cell that belongs with "Going further", wherever it stands
 ON_THE_SHEET = "sheet"  # the tag of the cells that make the tutorial sheet
+WEEK_ONLY = "week-only"  # and of those that only its notebook has
 EDITION_LINE = "edition-line"  # the tag of the cell that names a notebook's edition
 FETCH_CELL = "fetch-helpers"  # and of the one that --url adds
 
@@ -129,7 +130,7 @@ def select(notebook: NotebookNode, edition: str, short: bool = False) -> list[Pi
         piece
         for piece in pieces(notebook)
         if not (short and piece.going_further)
-        and {EDITION_LINE, FETCH_CELL}.isdisjoint(tags(piece.cell))
+        and {EDITION_LINE, FETCH_CELL, WEEK_ONLY}.isdisjoint(tags(piece.cell))
     ]
     if edition != "questions":
         return chosen

@@ -23,6 +23,7 @@ from mc_tutorial.materials import edition_data, list_strays, list_uncalled_code
 from mc_tutorial.notebooks import PublishError, course_notebooks, notebook_bytes, read_notebook
 from mc_tutorial.pages import PAGES
 from mc_tutorial.warnings import collecting
+from mc_tutorial.week import SHEET, week_notebook
 from mc_tutorial.writing import write_folders
 
 BOOKLET, ZIP, INDEX = "all.pdf", "course.zip", "index.html"
@@ -66,12 +67,15 @@ def build_handouts(
         for path, notebook in notebooks.items():
             _prepare(notebook, path, editions, short)
         refuse_failing_keys(notebooks)
+        week = week_notebook(notebooks, short)
+        if week and "questions" in editions:
+            refuse_doubtful({SHEET: week})
         for edition in editions:
             _check_folder(out / edition, list(notebooks))
-            _check_names(list(notebooks), edition)
+            _check_names(list(notebooks), edition, has_sheet=bool(week))
         if "questions" in editions:
             refuse_extra_answers(out / "questions")
-        folders = {out / name: _edition_files(notebooks, name, options) for name in editions}
+        folders = {out / name: _edition_files(notebooks, week, name, options) for name in editions}
         list_strays(built=notebooks)
     count = "1 warning" if len(warnings) == 1 else f"{len(warnings) or 'no'} warnings"
     if strict and warnings:
@@ -93,9 +97,10 @@ def _file_names(path: Path, edition: str) -> FileNames:
 
 
 def _edition_files(
-    notebooks: dict[Path, NotebookNode], edition: str, options: Options
+    notebooks: dict[Path, NotebookNode], week: NotebookNode | None, edition: str, options: Options
 ) -> dict[str, bytes]:
-    version, for_running = _files_to_run(notebooks, edition, options)
+    to_run = notebooks | ({SHEET: week} if week else {})
+    version, for_running = _files_to_run(to_run, edition, options)
     topics, for_reading = _files_to_read(notebooks, edition, options)
     names = [topic.files for topic in topics]
     # The routes' times are for the course's five notebooks together.
@@ -103,6 +108,7 @@ def _edition_files(
     index = PAGES.get_template("handouts/templates/index.html").render(
         topics=topics,
         sheet=any(topic.handout.sheet for topic in topics),
+        sheet_notebook=edition_name(SHEET, edition) if week else None,
         short=options.short,
         routes=has_all_five,
         edition=edition,
@@ -153,10 +159,6 @@ def _files_to_read(
         handouts = [topic.handout for topic in topics]
         files[BOOKLET] = typesetter.booklet(handouts)
         if sheet := tutorial_sheet(handouts):
-            if SHEET_PDF in map(str.lower, files):
-                raise PublishError(
-                    "A notebook named 'sheet' would clash with the sheet: rename it."
-                )
             files[SHEET_HTML], files[SHEET_PDF] = typesetter.html_and_pdf(sheet, warns=False)
     return topics, files
 
@@ -190,8 +192,10 @@ def _check_folder(folder: Path, inputs: Sequence[Path]) -> None:
             )
 
 
-def _check_names(paths: Sequence[Path], edition: str) -> None:
+def _check_names(paths: Sequence[Path], edition: str, has_sheet: bool) -> None:
     taken = dict(SHARED)  # in lower case, as a disk may ignore case
+    if has_sheet:
+        taken |= dict.fromkeys(_file_names(SHEET, edition), "the sheet")
     for path in paths:
         for name in _file_names(path, edition):
             if other := taken.get(name.lower()):

@@ -11,7 +11,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from mc_tutorial.cli import main
+from mc_tutorial.editions.make import edition_name
 from mc_tutorial.notebooks import course_notebooks, read_notebook
+from mc_tutorial.week import SHEET
 from mc_tutorial.writing import RECORD
 
 every_notebook = pytest.mark.parametrize("path", course_notebooks(), ids=lambda path: path.stem)
@@ -56,7 +58,11 @@ def test_every_file_is_written(out):
     for edition, suffix in [("answers", ""), ("questions", "_questions")]:
         endings = [".pdf", ".html", f"{suffix}.ipynb"]
         shared = ["all.pdf", "course.zip", "index.html", RECORD, "sheet.pdf", "sheet.html"]
-        expected = {*shared, *map("".join, itertools.product(stems, endings))}
+        expected = {
+            *shared,
+            f"sheet{suffix}.ipynb",
+            *map("".join, itertools.product(stems, endings)),
+        }
         assert {file.name for file in (out / edition).iterdir()} == expected
     assert len(list(out.iterdir())) == 2
 
@@ -82,6 +88,8 @@ def test_nothing_of_an_answer_is_in_a_questions_file(out, path):
         return [{s for s in secrets if s in text} for text in map(letters, contents)]
 
     assert found_in("questions", "_questions") == [set()] * 4
+    sheet = (out / "questions" / "sheet_questions.ipynb").read_text("utf-8").replace("\\n", "")
+    assert {secret for secret in secrets if secret in letters(sheet)} == set()
     # The same search does find them where they belong.
     assert all(len(found) > len(secrets) / 3 for found in found_in("answers", ""))
 
@@ -153,5 +161,5 @@ def test_the_sheet_is_short_reads_alone_and_comes_first(out, edition, n_pages, n
     assert [heading.text[0] for heading in sheet.main("h2")] == list("12345")
     assert len(sheet.select("details.answer")) == n_answers
     assert not re.search(r"[Nn]otebook|Problem \d|Exercise|helpers|TAIL", sheet.main.get_text())
-    assert index.a["href"] == "sheet.pdf"
+    assert index.a["href"] == edition_name(SHEET, edition)
     assert "One tutorial" in index.table.text

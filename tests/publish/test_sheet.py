@@ -1,10 +1,12 @@
 """The tutorial sheet."""
 
+import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_markdown_cell
 
 from mc_tutorial.handouts.typeset import Typesetter
+from tests.publish.making import code
 from tests.publish.test_posting import handouts, topic
 
 
@@ -14,8 +16,21 @@ def without_typesetting(monkeypatch):
     monkeypatch.setattr(Typesetter, "_pdf", lambda *_, **__: b"PDF")
 
 
-def tagged(text):
-    return new_markdown_cell(text, metadata={"tags": ["sheet"]})
+QUESTION = "STEM\n\n**(a)** FIRST\n\n**(b)** SECOND"
+
+
+def tagged(text, *tags):
+    return new_markdown_cell(text, metadata={"tags": list(tags or ["sheet"])})
+
+
+def tagged_code(source, *tags):
+    cell = code(source)
+    cell.metadata.tags = list(tags)
+    return cell
+
+
+def text_of(path):
+    return "\n".join(cell.source for cell in nbformat.read(path, 4).cells)
 
 
 @pytest.mark.parametrize("edition", ["questions", "answers"])
@@ -28,7 +43,53 @@ def test_the_sheet_is_linked_first(tmp_path, edition):
     assert "UNTAGGED" not in sheet
     assert ("SOLVED" in sheet) == (edition == "answers")
     index = BeautifulSoup((tmp_path / edition / "index.html").read_bytes(), "html.parser")
-    assert index.a["href"] == "sheet.pdf"
+    name = {"questions": "sheet_questions.ipynb", "answers": "sheet.ipynb"}[edition]
+    assert index.a["href"] == name
+    assert index.find(href="sheet.pdf")
+    notebook = text_of(tmp_path / edition / name)
+    assert notebook.index("FIRST") < notebook.index("Your answer") < notebook.index("SECOND")
+    assert "UNTAGGED" not in notebook
+    closed = "<details><summary><b>Worked answer</b></summary>\n\nSOLVED\n\n</details>"
+    assert notebook.count(closed) == notebook.count("SOLVED") == (edition == "answers")
+
+
+def test_each_cell_goes_under_its_part_and_a_task_gives_only_its_hint(tmp_path):
+    task = tagged(
+        "## Problem 1\n\nWORDING\n\n<details><summary>Hint</summary>NUDGE</details>", "week-b"
+    )
+    cells = [task, tagged_code("LATE = 1", "week-b"), tagged("EXTRA", "week-a", "week-only")]
+    path = topic(tmp_path, "a", tagged(QUESTION), *cells)
+    assert handouts(tmp_path, path, "--strict", edition="questions") == 0
+    folder = tmp_path / "questions"
+    notebook = text_of(folder / "sheet_questions.ipynb")
+    order = ["STEM", "FIRST", "EXTRA", "code for (a)", "answer for (a)", "SECOND", "NUDGE", "LATE"]
+    assert sorted(order, key=notebook.index) == order
+    assert "WORDING" not in notebook
+    for name in ["a_questions.ipynb", "a.html", "sheet.html"]:
+        assert "EXTRA" not in (folder / name).read_text("utf-8")
+    assert "NUDGE" not in (folder / "sheet.html").read_text("utf-8")
+
+
+def test_a_cell_that_only_the_sheets_notebook_has_cannot_leak(tmp_path, capsys):
+    path = topic(tmp_path, "a", tagged(QUESTION), tagged("Final answer: 42", "week-only"))
+    assert handouts(tmp_path, path, edition="questions") == 1
+    assert "'Final answer' looks like an answer" in capsys.readouterr().err
+    assert not (tmp_path / "questions").exists()
+
+
+def test_a_tag_for_a_part_that_is_not_there_is_named(tmp_path, capsys):
+    path = topic(tmp_path, "a", tagged(QUESTION), tagged("LOST", "week-c"), "## Next")
+    assert handouts(tmp_path, path, "--strict") == 1
+    assert "cell 3: its tag 'week-c' needs one line" in capsys.readouterr().err
+
+
+def test_a_name_that_the_sheets_notebook_lacks_is_named(tmp_path, capsys):
+    cells = [code("RAIN = [1]"), tagged(QUESTION), tagged_code("np.mean(RAIN)", "week-a")]
+    path = topic(tmp_path, "a", code("import numpy as np"), *cells, "## Next")
+    assert handouts(tmp_path, path, "--strict") == 1
+    assert "cell 5: this needs RAIN, which sheet.ipynb" in capsys.readouterr().err
+    cells = [tagged_code("RAIN = [1]", "week"), tagged(QUESTION), tagged_code("RAIN", "week-a")]
+    assert handouts(tmp_path, topic(tmp_path, "a", *cells, "## Next"), "--strict") == 0
 
 
 def test_with_no_tag_a_notebook_may_be_called_sheet(tmp_path):

@@ -13,15 +13,22 @@ def test_answers_arrive_beside_a_students_work_and_nothing_is_overwritten(tmp_pa
     capsys.readouterr()
 
     assert main(["start", str(folder), "--edition", "questions", "--no-launch"]) == 0
-    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == ["kept"] * 5
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == ["kept"] * 6
     assert main(["start", str(folder), "--no-launch"]) == 0
     assert mine.read_text("utf-8") == "my work"
-    assert len(list(folder.glob("[!.]*"))) == 10
+    assert len(list(folder.glob("[!.]*"))) == 12
     for source in course_notebooks():
         copy = nbformat.read(folder / source.name, 4)
         nbformat.validate(copy)
         blocks = [cell for cell in copy.cells if "<b>Worked answer</b></summary>" in cell.source]
         assert len(blocks) == source.read_text("utf-8").count("# Worked answer") > 0
+
+
+def test_a_new_sheet_does_not_open_in_place_of_the_lessons(tmp_path):
+    copy_notebooks(tmp_path, "answers")
+    (tmp_path / "sheet.ipynb").unlink()
+    assert copy_notebooks(tmp_path, "answers") is None
+    assert (tmp_path / "sheet.ipynb").exists()
 
 
 def test_a_file_in_place_of_the_folder(tmp_path, capsys):
