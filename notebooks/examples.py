@@ -77,6 +77,10 @@ class Tail:
         """For notebook 4 to lend, under a name that settles neither Exercise 4e nor Problem 4.3."""
         return self.reflected_normal()
 
+    def proposal_of_width(self, width: float) -> Any:
+        """For notebook 4's slider, under a name that leaves the student to invent a proposal."""
+        return stats.expon(loc=self.t, scale=width)
+
     def three_proposals(self) -> dict[str, Any]:
         """For notebook 4, where students judge them by their weights alone."""
         return {

@@ -105,7 +105,6 @@ EXERCISES: dict[str, Exercise] = {
         next_move="Write the target at x = t + y, and drop the y² term. Which well-known "
         "density has that shape? Slide it to start at t, and try a few scales.",
     ),
-    # No longer in the lesson, but saved notebooks call it.
     "4a": Sampled(
         review_reflection,
         stub="reflected_proposal",
@@ -370,7 +369,7 @@ PROBLEMS = {
             "most equal": Choice(
                 0.16,
                 dict.fromkeys(WIDTHS, "Try its neighbours. Which has the largest ESS?")
-                | {6.16: "That is a rate. The width is one over it."},
+                | {6.16: "That is where the target's mean lies. How far is it from 6?"},
             ),
             "trust": Choice(0.64, {0.04: "Its bar may be short. But how often does it cover?"}),
         },
@@ -385,7 +384,7 @@ PROBLEMS = {
                 "A",
                 {
                     "B": "A variance is in squared units. Can it be compared with a width?",
-                    "C": "That would be the rate. What does the slider set?",
+                    "C": "Would a wider target then need a wider proposal, or a narrower one?",
                 },
             ),
             "too wide": Choice("left", dict.fromkeys(["middle", "right"], HEAVIEST)),
@@ -429,8 +428,7 @@ PROBLEMS = {
         next_move="Write a weight as (likelihood × prior) over the density that the samples "
         "came from, and cancel. Then take the weighted average of the two "
         "predictions.",
-        unchecked="This checks the number only. Compare your ratio of averages with the worked "
-        "answer.",
+        unchecked="This checks the number only, and not your ratio of averages.",
     ),
     "4.6": Problem(
         {

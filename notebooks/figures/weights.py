@@ -14,7 +14,9 @@ from helpers.course.figures.style import (
 from helpers.importance import ImportanceResult
 
 
-def weights_under_densities(tail: Any, proposal: Any, result: ImportanceResult) -> None:
+def weights_under_densities(
+    tail: Any, proposal: Any, result: ImportanceResult, title: str = ""
+) -> None:
     """`tail` is the target's density, as for `samples_and_density`, or None if it is unknown."""
     if result.samples.size != len(result.weights):
         raise ValueError("This figure is for one unknown. For more, use weight_diagnostics.")
@@ -28,7 +30,7 @@ def weights_under_densities(tail: Any, proposal: Any, result: ImportanceResult) 
         if tail is not None:
             densities.plot(x, density(tail, x), **TRUTH, label="target p")
         densities.plot(x, density(proposal, x), **PROPOSAL, label="proposal q")
-        densities.set(ylabel="density")
+        densities.set(ylabel="density", title=title)
         relative = result.weights * len(result.weights)
         stems.vlines(result.samples, 0, relative, color=BLUE, linewidth=0.6)
         stems.plot(result.samples, relative, **ESTIMATE, linestyle="", label="a sample's weight")

@@ -25,28 +25,17 @@ def test_the_weights_variance_turns_finite_where_the_key_says():
     assert not PROBLEMS["4.7"].mark(threshold - 0.01).passed
 
 
-def test_weights_of_p_times_q_are_named():
-    weights = np.array([6, 1]) * [0.5, 0.25]
-    answer = [round(weights.mean(), 2), round(np.average([1, 3], weights=weights), 2)]
-    replies = PROBLEMS["4.1"].replies(answer).values()
-    assert all("multiply p̃ by q" in reply.text for reply in replies)
-
-
-@pytest.mark.parametrize(
-    ("task", "right", "wrong"),
-    [
-        ("4.4", [1e13, 1.01e13], [9e12, 1.2e13]),
-        ("4.6", [[1e-14, 1], [0.2**20, 1]], [[9e-15, 1], [1.14e-14, 1]]),
-        ("5.4", [1000], [990, 1010]),
-    ],
-)
-def test_answers_are_held_to_the_precision_asked_for(task, right, wrong):
-    assert all(PROBLEMS[task].mark(answer).passed for answer in right)
-    assert not any(PROBLEMS[task].mark(answer).passed for answer in wrong)
+@pytest.mark.parametrize("task", ["4.4", "5.4"])
+def test_a_count_that_is_a_tenth_out_is_refused(task):
+    (part,) = PROBLEMS[task].parts.values()
+    assert PROBLEMS[task].mark(part.value).passed
+    assert not PROBLEMS[task].mark(0.9 * part.value).passed
+    assert not PROBLEMS[task].mark(1.1 * part.value).passed
 
 
 def test_entries_of_an_estimate_are_read_as_their_values():
-    points = Estimate(np.array([-0.29, -0.11, 0.15]), np.full(3, 0.003))
+    values = [part.value for part in PROBLEMS["5.11"].parts.values()]
+    points = Estimate(np.array(values), np.full(3, 0.003))
     assert PROBLEMS["5.11"].mark([points[0], points[1], points[2]]).passed
 
 

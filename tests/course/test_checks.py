@@ -15,13 +15,8 @@ from tests.benchmarks import attempts_1_to_3, attempts_4_and_5, blind_exercises
 from tests.course.solutions import CORRECT, MISTAKES, walk
 
 ATTEMPTS = attempts_1_to_3.ATTEMPTS + attempts_4_and_5.ATTEMPTS + blind_exercises.ATTEMPTS
-RETIRED = ["4a"]  # in no notebook now, but saved ones call it
 RANDOM = [k for k, entry in EXERCISES.items() if isinstance(entry, Sampled)]
 every_exercise = pytest.mark.parametrize("exercise", EXERCISES)
-
-
-def unwritten(*_):
-    raise NotImplementedError
 
 
 @pytest.fixture(scope="module")
@@ -40,13 +35,13 @@ def in_notebooks():
         exec(compile(ast.Module(definitions, []), path.name, "exec"), names)
         for exercise, name in re.findall(r'^check\("(\w+)", (\w+)\)', code, re.MULTILINE):
             found[exercise] = names[name], names[f"worked_{name}"]
-    return found | {exercise: (unwritten, CORRECT[exercise]) for exercise in RETIRED}
+    return found
 
 
 def test_every_exercise_is_in_a_notebook(in_notebooks):
     assert sorted(in_notebooks) == sorted(EXERCISES)
     for exercise, (stub, _) in in_notebooks.items():
-        assert exercise in RETIRED or EXERCISES[exercise].stub in ("", stub.__name__)
+        assert EXERCISES[exercise].stub in ("", stub.__name__)
 
 
 @every_exercise

@@ -1,5 +1,7 @@
 """The check on an invented proposal, against SciPy's quadrature and against simulation."""
 
+import ast
+
 import numpy as np
 import pytest
 from scipy import integrate, stats
@@ -8,6 +10,8 @@ from helpers import importance_sample
 from helpers.course import coverage, examples
 from helpers.course.checks import EXERCISES
 from helpers.course.checks.marking import mark
+from mc_tutorial.notebooks import read_notebook
+from tests.notebooks.running import NOTEBOOKS
 
 TARGET = stats.truncnorm(6, np.inf)
 MEAN, VARIANCE = TARGET.stats()
@@ -146,3 +150,15 @@ def test_the_verdict_agrees_with_real_runs():
         else:
             assert covered < 0.9 or doubted > 0.5 - caveat_slack
     assert verdicts == {True, False}
+
+
+def test_the_lesson_leaves_the_students_proposal_and_draws_alone():
+    cells = [cell for cell in read_notebook(NOTEBOOKS[4]).cells if cell.cell_type == "code"]
+    assigned = set()
+    for cell in cells:
+        for statement in ast.parse(cell.source).body:
+            if not isinstance(statement, ast.FunctionDef):
+                names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+                assigned |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    assert "TAIL" in assigned
+    assert not assigned & {"q", "x"}

@@ -96,7 +96,7 @@ def worked():
     return found
 
 
-@pytest.mark.parametrize("exercise", sorted(set(EXERCISES) - {"4a"}))  # 4a is in no notebook
+@pytest.mark.parametrize("exercise", sorted(EXERCISES))
 def test_each_mutant_fails_or_is_listed_as_equivalent(exercise, worked):
     definition, names = worked[exercise]
 

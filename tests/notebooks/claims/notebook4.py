@@ -7,7 +7,7 @@ from tests.notebooks.claims.measures import covers
 
 
 def width_runs(n, width):
-    proposal = stats.expon(6, width)
+    proposal = n.TAIL.proposal_of_width(width)
     return [importance_sample(n.TAIL.log_target, proposal, 500, rng=k) for k in range(50)]
 
 
@@ -49,8 +49,8 @@ CLAIMS = {
     "hopelessly wrong, and has no caveat": lambda n: (
         abs((e := n.fooled.estimate()).value) < 1 and not e.caveat
     ),
-    "The exact mean is 6.1585": lambda n: (
-        round(n.TAIL.mean, 4) == 6.1585 and abs(n.mean - n.TAIL.mean) < 4 * n.error
+    "while 4 would suggest a mistake": lambda n: (
+        np.isclose(n.exact, n.TAIL.mean) and abs(n.mean - n.exact) < 4 * n.error
     ),
     "Here it is almost $S$": lambda n: (
         importance_sample(n.TAIL.log_target, stats.expon(6, 1 / 6), 10_000, rng=n.SEED).weight_ess
