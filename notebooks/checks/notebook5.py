@@ -325,27 +325,28 @@ PROBLEMS = {
                 19_000 / 9: "You have left out lag 0, and each pair appears twice.",
                 19_000 / 18: "You have left out the S terms with lag 0.",
                 19_000 / 21: "Lag 0 is counted once, and is not part of the sum that you double.",
+                250: "That is one chain. What are all four worth?",
                 19: "That is the number of steps for each independent sample.",
             },
         ),
         next_move="Draw the 4 × 4 table of covariances, and count the entries on each diagonal."
         " In a long chain every row has nearly the same sum: find it, as a multiple "
         "of σ².",
-        unchecked="This checks part 3 only. Compare parts 1 and 2 with the worked answer.",
+        unchecked="This checks part 3 only, and not your formulas in parts 1 and 2.",
     ),
-    # No longer in the notebook, but saved notebooks call it.
     "5.5": Problem(
         Number(
             0.44,
             0.06,
             {
-                0.234: "That is the famous rate, or the height of the peak. Where is the peak?",
+                0.234: "That is the advised rate. Where does the curve for one unknown peak?",
                 2.4: "That is the best step size. Look at the right panel.",
-                0.33: "That is the peak for the tail. Follow the standard normal's curve.",
+                1: "That is the height of the peak. Which acceptance rate lies below it?",
             },
         ),
-        next_move="Find the highest point of the standard normal's curve, and read the "
-        "acceptance rate off the axis below it.",
+        next_move="In the right panel, find the highest point of the curve for one unknown, and "
+        "read the acceptance rate off the axis below it.",
+        unchecked="This checks the best rate only, and not what you make of the advice.",
     ),
     "5.6": Problem(
         {

@@ -23,6 +23,11 @@ from helpers.internal.arguments import Array
 from .averages import error_against_dimension
 
 DIMENSIONS = [1, 2, 5, 12, 50]
+# For each number of unknowns, step sizes that run from far too short to far too long.
+STEP_SIZES = {
+    1: [0.3, 0.8, 1.4, 2.4, 4, 6, 12, 30],
+    20: [0.1, 0.2, 0.35, 0.55, 0.8, 1.1],
+}
 
 
 def autocorrelations(curves: Mapping[str, Array], max_lag: int = 100) -> None:
@@ -37,9 +42,9 @@ def autocorrelations(curves: Mapping[str, Array], max_lag: int = 100) -> None:
 
 
 def efficiency(scans: Mapping[str, Array]) -> None:
-    """For each target, rows of (step size, acceptance rate, ESS per draw)."""
+    """For each target, rows of (step size, acceptance rate, ESS as a share of the best)."""
     with panels(
-        "Effective samples per step, against the step size and against the acceptance rate.",
+        "Each target's efficiency, against the step size and against the acceptance rate.",
         columns=2,
         sharey=True,
     ) as (by_step, by_rate):
@@ -48,8 +53,29 @@ def efficiency(scans: Mapping[str, Array]) -> None:
             by_step.semilogx(steps, efficiencies, **series(k, marked=True), label=label)
             by_rate.plot(rates, efficiencies, **series(k, marked=True))
         by_rate.axvline(0.234, **REFERENCE, label="rate 0.234")
-        by_step.set(xlabel="step size", ylabel="effective samples per step", ylim=(0, None))
+        by_step.set(xlabel="step size", ylabel="efficiency", ylim=(0, None))
         by_rate.set(xlabel="acceptance rate", xlim=(0, 1))
+
+
+def efficiency_on_normals(seed: int) -> None:
+    """How the step size changes the ESS on a standard normal, with one unknown and with many."""
+    efficiency({"1 unknown": _scan_steps(1, seed), "20 unknowns": _scan_steps(20, seed)})
+
+
+def _scan_steps(n_unknowns: int, seed: int) -> Array:
+    """Rows of (step size, acceptance rate, ESS as a share of the best)."""
+
+    def log_normal(w: Array) -> Array:
+        return -(w**2).sum(axis=-1) / 2
+
+    rng = np.random.default_rng(seed)
+    starts = rng.standard_normal((100, n_unknowns))  # from the target, so no warm-up is needed
+    steps, rates, sizes = STEP_SIZES[n_unknowns], [], []
+    for step in steps:
+        run = metropolis(log_normal, starts, 3000, step, n_warmup=0, rng=rng)
+        rates.append(run.acceptance_rate)
+        sizes.append(ess(run.samples[:, :, 0]))  # every unknown behaves alike
+    return np.column_stack([steps, rates, np.array(sizes) / max(sizes)])
 
 
 def coverage_of_chain_bars(groups: Array, truth: float) -> None:

@@ -100,7 +100,7 @@ def test_every_figure_is_tried():
     tested_elsewhere = {"first_steps", "show_with_caption"}
     # These run a whole experiment of notebook 5, whose claims test them.
     tested_elsewhere |= {"coverage_of_chain_bars", "three_methods_on_the_tail", "six_methods"}
-    tested_elsewhere |= {"errors_on_narrowed_normals"}
+    tested_elsewhere |= {"errors_on_narrowed_normals", "efficiency_on_normals"}
     assert set(CALLS) == set(figures.__all__) - tested_elsewhere
 
 

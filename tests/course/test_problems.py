@@ -11,7 +11,6 @@ from helpers.course.checks import DERIVATIONS, PROBLEMS
 from helpers.course.checks.problems import Choice, Formula, Number, Selection
 from mc_tutorial.notebooks import course_notebooks, read_notebook
 
-RETIRED = ["5.5"]  # in no notebook now, but saved ones call them
 PARTS = [
     pytest.param(part, id=f"{task} {name}")
     for task, problem in PROBLEMS.items()
@@ -38,7 +37,7 @@ def test_every_task_has_a_check_that_is_calm_until_it_is_touched(capsys):
             assert verdicts
             assert all("not attempted yet" in verdict for verdict in verdicts)
     problems = [task for task in checked if task not in DERIVATIONS]
-    assert sorted(problems + RETIRED) == sorted(PROBLEMS)
+    assert sorted(problems) == sorted(PROBLEMS)
 
 
 @pytest.mark.parametrize("part", PARTS)
@@ -147,7 +146,7 @@ def test_a_right_choice_is_given_its_reason():
 def test_each_cell_shows_its_options():
     sources = [c.source for path in course_notebooks() for c in read_notebook(path).cells]
     code = [source for source in sources if is_blank_check(source)]
-    for task in PROBLEMS.keys() - RETIRED:
+    for task in PROBLEMS:
         (cell,) = [source for source in code if re.search(rf'^check\(\s*"{task}"', source, re.M)]
         for part in PROBLEMS[task].parts.values():
             if isinstance(part, Choice) and isinstance(part.value, str):

@@ -12,12 +12,23 @@ from tests.tolerances import agrees
 # The module that holds the experiments whose code the notebook does not show.
 chains = inspect.getmodule(figures.six_methods)
 narrowed_errors = functools.cache(chains._narrowed_errors)
+scan_steps = functools.cache(chains._scan_steps)
 
 
 def slider_chain(n, step):
     return metropolis(
         n.TAIL.log_target_at, 6.5, 2000, step, n_chains=1, vectorized=False, rng=n.SEED
     )
+
+
+def best_rate(n, n_unknowns):
+    _, rates, efficiencies = scan_steps(n_unknowns, n.SEED).T
+    return rates[efficiencies.argmax()]
+
+
+def efficiency_at(n, n_unknowns, rate):
+    _, rates, efficiencies = scan_steps(n_unknowns, n.SEED).T
+    return np.interp(rate, rates[::-1], efficiencies[::-1])
 
 
 def bar_coverage(n, name):
@@ -56,6 +67,22 @@ CLAIMS = {
     ),
     "covers close to 95% with only four chains": lambda n: covers(
         bar_coverage(n, "effective sample size"), 0.954
+    ),
+    "so the estimate is far too high": lambda n: n.hasty.samples.mean() > n.TAIL.mean + 0.3,
+    "shows this without knowing the true mean": lambda n: n.hasty.r_hat > 1.1,
+    "a longer run bring it below 1.01": lambda n: n.patient.r_hat < 1.01,
+    "forgets its past within about 30 steps": lambda n: abs(n.curves["step size 0.5"][30]) < 0.06,
+    "The other two remember for far longer": lambda n: (
+        min(n.curves["step size 0.01"][30], n.curves["step size 10"][30]) > 0.5
+    ),
+    "the best rate is about 0.44": lambda n: abs(best_rate(n, 1) - 0.44) < 0.02,
+    "already about right for 20": lambda n: abs(best_rate(n, 20) - 0.234) < 0.02,
+    "loses about a third of the ESS": lambda n: 0.6 < efficiency_at(n, 1, 0.234) < 0.76,
+    "about 6% of the time, and by more than 2.5 about 2%": lambda n: (
+        np.round(2 * special.stdtr(n.K - 1, [-2, -2.5]), 2).tolist() == [0.06, 0.02]
+    ),
+    "while 4 would suggest a mistake": lambda n: (
+        np.isclose(n.exact, n.TAIL.mean) and abs(n.mean - n.exact) < 4 * n.error
     ),
     "in a shuffled order": lambda n: list(n.TUNED) == [0.5, 0.01, 10],  # as its check has it
     "Almost every proposal misses the target": lambda n: n.TUNED[10].acceptance_rate < 0.03,
