@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
+from helpers.errorbars import Estimate
+from helpers.gaussian_fits import LaplaceFit, VariationalFit
 from helpers.internal.arguments import Array
 from helpers.internal.calling import Function
 
@@ -21,6 +23,13 @@ def normal_logpdf(x: Any, mean: Any = 0.0, sd: Any = 1.0) -> Any:
 def model_probabilities(log_likelihoods: Array, log_priors: Array) -> Array:
     """The posterior over models. It is here so that notebook 1 does not show Exercise 1b's code."""
     return special.softmax(log_likelihoods + log_priors)
+
+
+def estimated_log_z(fit: LaplaceFit | VariationalFit) -> float | Estimate:
+    """A fit's value for log p(D). It is here so that notebook 2 does not settle Problem 2.7."""
+    if isinstance(fit, VariationalFit):
+        return fit.elbo
+    return fit.log_z
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ EXPORTED = {
         check coverage examples figures play record_metropolis record_rejection slider table""",
     "helpers.course.figures": """
         acceptance_against_dimension autocorrelations central_limit efficiency
-        error_against_dimension error_against_size estimates evidence_by_width first_steps
+        error_against_dimension error_against_size evidence_by_width first_steps
         laplace_in_one_dimension laplace_quiz model_posterior naive_and_shifted network_predictions
         o_ring_predictions posterior_and_gaussians prior_times_likelihood repeated_bars
         samples_and_density samples_over_contours show_with_caption tail_of_normal traces

@@ -18,6 +18,8 @@ from helpers.internal.arguments import Array
 from ..examples import normal_logpdf
 from .draws import MAX_SIGMAS, Spy, require_draws
 
+CLASS_SIZE = 120  # in Problem 2.2. Change the notebook's text, experiments and key to match.
+
 DIVIDES_BY_S = "Your variance divides by S. That will do here, but S - 1 (`ddof=1`) is unbiased."
 
 
@@ -227,11 +229,40 @@ EXERCISES: dict[str, Exercise] = {
     ),
 }
 
-COVERED = "That is how many bars contain the truth. How many miss?"
-ONE_SIDE = "That counts the misses on one side. A bar can be too high or too low."
-A_SHARE = "That is the share that miss. How many is it out of 120?"
 ENTROPY_SIGN = "Check the entropy's sign. Should spread raise the bound, or lower it?"
+AT_A_MODE = "That is one of the modes. Which m makes your cost from part 1 smallest?"
 OTHER_FIT = "Laplace looks only at the mode. {}"
+
+
+def bars_that_miss(class_size: int, reach: int, rough_share: float) -> Number:
+    """How many bars of `reach` standard errors miss. A student may use the `rough_share`."""
+    share = 2 * float(stats.norm.sf(reach))
+    exact, rough = class_size * share, class_size * rough_share
+    lowest = exact - 0.5
+    highest = max(exact + 0.5, rough, round(rough))
+
+    covered = "That is how many bars contain the truth. How many miss?"
+    one_side = "That counts the misses on one side. A bar can be too high or too low."
+    a_share = f"That is the share that miss. How many is it out of {class_size}?"
+    slips = {
+        0: "Even a correct bar misses sometimes. How often?",
+        round(exact / 2): one_side,
+        round(class_size - exact): covered,
+        round(class_size - rough): covered,
+        round(share, 4): a_share,
+        rough_share: a_share,
+    }
+    percentage = round(100 * rough_share)
+    if abs(percentage - exact) > 2:  # any nearer, and it may be a count
+        slips[percentage] = a_share
+    replies = {slip: reply for slip, reply in slips.items() if not lowest <= slip <= highest}
+    return Number((lowest + highest) / 2, (highest - lowest) / 2, replies)
+
+
+def cost(V: float, mean_square: float) -> float:
+    """-E_p[log N(w; m, V)], where `mean_square` is E_p[(w - m)^2]."""
+    return math.log(2 * math.pi * V) / 2 + mean_square / (2 * V)
+
 
 PROBLEMS = {
     "2.1": Problem(
@@ -278,19 +309,8 @@ PROBLEMS = {
     ),
     "2.2": Problem(
         {
-            "two standard errors": Number(
-                5.5,  # 4.6% of the class is nearer 5, and 5% of it is 6
-                0.5,
-                {
-                    0: "Even a correct bar misses sometimes. How often?",
-                    3: ONE_SIDE,
-                    114: COVERED,
-                    0.047: A_SHARE,
-                },
-            ),
-            "one standard error": Number(
-                38.1, 0.5, {19: ONE_SIDE, 82: COVERED, 32: A_SHARE, 0.32: A_SHARE}
-            ),
+            "two standard errors": bars_that_miss(CLASS_SIZE, reach=2, rough_share=0.05),
+            "one standard error": bars_that_miss(CLASS_SIZE, reach=1, rough_share=0.32),
         },
         prediction=True,
         next_move="Find the chance that one bar misses on the high side, from stats.norm.cdf. "
@@ -347,7 +367,7 @@ PROBLEMS = {
         "misses at any large S.",
         next_move="Set the slider to 100, 400, 1,600 and 6,400 in turn. At each, write down the"
         " length of a typical bar, and the number that miss.",
-        unchecked="Question 3 is not checked: compare yours with the worked answer.",
+        unchecked="Question 3 is not checked.",
     ),
     "2.4": Problem(
         {
@@ -415,7 +435,7 @@ PROBLEMS = {
                 "D": "The weights q are never negative, but what they multiply can be.",
             },
         ),
-        unchecked="This checks one step. Compare the rest of part 1 with the worked answer.",
+        unchecked="This checks one step of part 1, and not the rest of your proof.",
         why="The tangent is u - 1. It bounds -KL by the integral of p - q, which is at most 0.",
         next_move="Take two outcomes, with q = (0.5, 0.5) and p = (0.9, 0.1). Work out both "
         "terms of the divergence, and test each statement on them.",
@@ -522,5 +542,86 @@ PROBLEMS = {
         why="KL(q||p) averages log(q/p) under q, and beyond the cliff that log is huge.",
         next_move="Work out q log(q/p) where q = 0.1 and p = 10⁻⁹, and then with the two "
         "swapped. Which costs more?",
+    ),
+    "2.9-cost": Problem(
+        Formula(
+            lambda m, V, mu, s: cost(V, s**2 + (mu - m) ** 2),
+            [(0.5, 2.0, -1.0, 1.5), (-2.0, 0.7, 1.0, 0.4), (3.0, 5.0, 2.5, 3.0)],
+            {
+                "That is the average of log q. The cost has a minus sign in front.": [
+                    lambda m, V, mu, s: -cost(V, s**2 + (mu - m) ** 2)
+                ],
+                "That is -log q at the posterior's mean. What does the spread of w add to the "
+                "average of (w - m)²?": [lambda m, V, mu, s: cost(V, (mu - m) ** 2)],
+                "That holds only if m = μ. What does a gap between them add to the average of "
+                "(w - m)²?": [lambda m, V, mu, s: cost(V, s**2)],
+                "That is the entropy of q, an average under q. Here w is drawn from p.": [
+                    lambda m, V, mu, s: cost(V, V)
+                ],
+                "The Gaussian's normalising constant is missing, and it depends on V.": [
+                    lambda m, V, mu, s: (s**2 + (mu - m) ** 2) / (2 * V)
+                ],
+                "You have left out a constant. That moves no minimum, but put the 2π back.": [
+                    lambda m, V, mu, s: math.log(V) / 2 + (s**2 + (mu - m) ** 2) / (2 * V)
+                ],
+                "V is already a variance, and s is a standard deviation. Which is squared?": [
+                    lambda m, V, mu, s: cost(V**2, s**2 + (mu - m) ** 2),
+                    lambda m, V, mu, s: cost(V, s + (mu - m) ** 2),
+                ],
+            },
+        ),
+        next_move="Minus log q(w) is a term with no w in it, plus a multiple of (w - m)². Multiply "
+        "out ((w - μ) + (μ - m))², and average each of its three terms under p.",
+        unchecked="This checks the result of part 1, and not your steps.",
+    ),
+    "2.9": Problem(
+        {
+            "m": Number(
+                2,
+                0.05,
+                {
+                    6: AT_A_MODE,
+                    -2: AT_A_MODE,
+                    4: "That is the sum of the centres, or half the gap. Where is the mean?",
+                    0: "The modes are not placed evenly about zero. Where is the mean?",
+                },
+            ),
+            "V": Number(
+                17,
+                0.05,
+                {
+                    1: "That is the variance within one mode. How far is each from the mean?",
+                    16: "That is the spread of the two centres. Each mode has a width too.",
+                    21: "That is E[w²]. What must be subtracted to make a variance?",
+                    4.123: "That is a standard deviation, and V is a variance.",
+                    0.5: "That is for the average of two draws. Here w comes from just one part.",
+                },
+            ),
+            "variational covers": Choice(
+                "one mode",
+                {"both modes": "That would put mass in the gap. How large is log(q/p) there?"},
+            ),
+        },
+        prediction=True,
+        why="The cost is least when q has the posterior's mean and variance. KL(q||p) averages "
+        "under q, so it punishes mass in the gap more than a mode left out.",
+        next_move="Only one term of the cost holds m, so make that as small as you can. Then set "
+        "the derivative with respect to V to zero. For the mixture, find E[w] and E[w²] under "
+        "each part, and average them.",
+        unchecked="Parts 1 and 4 have their own cells.",
+    ),
+    "2.9-why": Problem(
+        Choice(
+            "B",
+            {
+                "A": "How many solutions did you find in part 2, whatever the posterior's shape?",
+                "C": "The entropy is in the term that has no q. Can that move the minimum?",
+                "D": "Problem 2.5 holds for any two densities, in either order.",
+            },
+        ),
+        why="The best q is built from expectations under the posterior, and those are what we "
+        "wanted an approximation for. The variational bound needs only samples from q.",
+        next_move="Suppose that there are 100 weights, and all you can do is evaluate p(w, D). "
+        "List what your answer to part 2 needs. How would you get each?",
     ),
 }

@@ -10,18 +10,13 @@ from helpers.course.figures.ranges import density, histogram
 from helpers.course.figures.style import (
     ESTIMATE,
     FAILURE,
-    GREY,
     PALE_BLUE,
     TRUTH,
     listed,
-    mark_truth,
     panels,
     series,
 )
-from helpers.errorbars import Estimate
 from helpers.internal.arguments import Array
-
-Answers = Mapping[str, Estimate | float | None]
 
 UNSEEN = {"facecolor": "#F2BE96", "edgecolor": FAILURE["color"], "hatch": "////", "linewidth": 0}
 
@@ -37,39 +32,6 @@ def error_against_size(sizes: Array, errors: Array, sd: float | None = None) -> 
             axes.loglog(sizes, sd / np.sqrt(sizes), **TRUTH, label="standard error")
         axes.set(xlabel="number of samples S", ylabel="|estimate − truth|")
         axes.grid(color="0.9")
-
-
-def estimates(
-    quantities: Mapping[str, Answers | tuple[float | None, Answers]],
-    log_scale: Sequence[str] = (),
-) -> None:
-    """A panel for each {axis label: answers, or (truth, answers)}: {method: its estimate}."""
-    pairs = {k: (None, v) if isinstance(v, Mapping) else v for k, v in quantities.items()}
-    methods = list(dict.fromkeys(method for _, found in pairs.values() for method in found))
-    with panels(
-        f"Each method's answer for: {'; '.join(quantities)}.",
-        columns=len(quantities),
-        height=1.25 + 0.32 * len(methods),
-        sharey=True,
-    ) as all_axes:
-        for axes, (label, (truth, found)) in zip(listed(all_axes), pairs.items(), strict=True):
-            mark_truth(axes.axvline, truth, "exact")
-            for row, method in enumerate(methods):
-                answer = found.get(method)
-                if isinstance(answer, Estimate):
-                    bar = {"xerr": 2 * answer.std_err, "capsize": 3, "linestyle": ""}
-                    axes.errorbar(answer.value, row, **bar, **ESTIMATE, label="± 2 standard errors")
-                elif answer is not None:
-                    axes.plot(answer, row, "D", color=GREY, fillstyle="none", label="no sampling")
-            axes.set(xlabel=label, ylim=(len(methods) - 0.5, -0.5))
-            axes.set_yticks(range(len(methods)), methods)
-            axes.grid(axis="y", color="0.92")
-            if label in log_scale:
-                axes.set_xscale("log")
-                decades = np.log10(axes.get_xlim())
-                axes.set_xlim(10 ** np.floor(decades[0]), 10 ** np.ceil(decades[1]))
-            else:
-                axes.locator_params(axis="x", nbins=5)
 
 
 def central_limit(rows: Mapping[str, Array], sizes: Sequence[int]) -> None:

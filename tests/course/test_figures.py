@@ -29,11 +29,11 @@ STEPS = np.array([100.0, 200, 400])
 CALLS = {
     "acceptance_against_dimension": ({3: [Estimate(-0.7 * d, 0.1) for d in range(1, 15)]},),
     "autocorrelations": (SIX,),
+    "both_directions": ({"far": (LINE, LINE_FIT)},),
     "central_limit": ({"far": SAMPLES}, [5]),
     "efficiency": ({name: np.column_stack([STEPS, v, v]) for name, v in SIX.items()},),
     "error_against_dimension": (STEPS, SIX),
     "error_against_size": (STEPS, SAMPLES[:, :3] - 500),
-    "estimates": ({"mean": {"a": REPEATS[0]}, "sd": (20, {"a": 19.0, "b": Estimate(22, 1)})},),
     "evidence_by_width": (STEPS, -STEPS),
     "laplace_in_one_dimension": (LINE, LINE_FIT),
     "laplace_quiz": [
@@ -43,6 +43,7 @@ CALLS = {
     "naive_and_shifted": (STEPS, SIX["a"], SIX["a"]),
     "network_predictions": (NETWORK, 5 * RNG.normal(size=(3, 2))),
     "o_ring_predictions": (RINGS, np.linspace(-50, 150, 9)),
+    "one_density": (LINE,),
     "posterior_and_gaussians": ({"1": (LINE, {"mine": WIDE}), "2": (PLANE, {"own": PLANE_FIT})},),
     "prior_times_likelihood": (examples.ORings(use_temperature=False),),
     "repeated_bars": (REPEATS,),

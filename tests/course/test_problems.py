@@ -66,9 +66,6 @@ def test_answers_agree_with_independent_calculations():
 
     gap = examples.ORings().exact.log_z - examples.ORings(use_temperature=False).exact.log_z
     assert passes("1.6", [special.expit(gap), "lower"])
-    assert passes("2.2", [120 * 2 * stats.norm.sf(k) for k in (2, 1)])
-    assert passes("2.3", [-0.5, 100, stats.uniform.var() / 1e-12])
-    assert passes("2.4", [stats.binom(1000, 0.002).pmf(0), "too low"])
     assert PROBLEMS["3.3"].parts[""].value(2.0) == pytest.approx(best_rate(2.0), abs=1e-3)
     assert passes("3.5", lambda N, d: stats.norm.expect(lambda w: np.exp(-N * w * w / 2)) ** d)
     assert passes("4.1", [np.mean([6 / 0.5, 1 / 0.25]), np.average([1, 3], weights=[12, 4])])
@@ -97,7 +94,6 @@ def test_answers_agree_with_independent_calculations():
         ("1.3", ["-inf", "largets"], "Do you mean 'largest'?"),
         ("1.3", ["-inf", "largest"], "Shifting by the largest"),
         ("1.6", [15, "lower"], "Bayes factor"),
-        ("2.3", [-0.5, 100, 8.3e12], "too high"),
         ("2.7", ["variational", "less narrow", "variational"], "Which of these"),
         ("3.4", [2, 0.0002], "smaller c"),
         ("3.5", lambda N, d: 1 / np.sqrt((N + 1) ** d), "correct"),
@@ -108,7 +104,7 @@ def test_answers_agree_with_independent_calculations():
         ("1.1", 0.3, "too low"),
         ("1.2", "−0.41", "correct"),
         ("1.2", -999.59, "log of the denominator"),
-        ("2.8", -0.342, "minus the right value"),
+        ("2.8", -PROBLEMS["2.8"].parts[""].value, "minus the right value"),
         ("1.3", {"returns": -math.inf, "C": "the Largest "}, "correct"),
         ("1.3", {"returns": "inf", "c": ...}, "huge numbers"),
         ("1.5", {"a": "Too  Big", "B": "about-right", "C": "small"}, "correct"),

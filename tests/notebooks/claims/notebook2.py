@@ -1,4 +1,5 @@
 import numpy as np
+from scipy import stats
 
 from helpers import (
     estimate_mean,
@@ -8,7 +9,7 @@ from tests.notebooks.claims.measures import covers, misses, sigmas
 
 
 def class_score(n, size):
-    rows = np.random.default_rng(n.SEED).uniform(size=(120, size))
+    rows = np.random.default_rng(n.SEED).uniform(size=(len(n.students), size))
     return coverage(map(estimate_mean, rows), 0.5)
 
 
@@ -18,20 +19,46 @@ def spike_is_silent(n):
     return coverage(map(estimate_mean, rows), 1).n_silent_misses > 190
 
 
+def misses_as_a_gaussian_would(z, reach):
+    count = stats.binom(len(z), 2 * stats.norm.sf(reach))
+    return abs(np.sum(z > reach) - count.mean()) < 5 * count.std()
+
+
+def heavy_tail_converges(n):
+    """The typical error falls as S^(-1/3), so 100 times the samples should at least halve it."""
+    draws = 1 + np.random.default_rng(n.SEED).pareto(1.5, size=(200, 10_000))
+    few, many = (np.median(abs(draws[:, :size].mean(axis=1) - 3)) for size in (100, 10_000))
+    return many < few / 2
+
+
+def matched_gaussian_peaks_in_the_gap(n):
+    exact = n.TWO_MODES
+    return exact.log_target(exact.mean) < exact.log_values.max() - np.log(100)
+
+
 CLAIMS = {
+    "the estimate still converges": heavy_tail_converges,
+    "the matched Gaussian is wider than the variational one": lambda n: (
+        n.ONE_OBS.exact.sd**2 > n.ONE_OBS_FITS["variational"].cov[0, 0]
+    ),
+    "takes the mode near its start and ignores the other": lambda n: (
+        n.two_modes_fit.mean[0] > n.TWO_MODES.mean + 3 * n.two_modes_fit.cov[0, 0] ** 0.5
+    ),
+    "Ignoring one costs only $\\log 2$": lambda n: (
+        abs(n.TWO_MODES.log_z - n.two_modes_fit.elbo.value - np.log(2)) < 0.01
+    ),
+    "on weights that the data have ruled out": matched_gaussian_peaks_in_the_gap,
     "each error is near the exact one": lambda n: np.allclose(
-        n.x[:3].std(axis=1, ddof=1) / 10, 0.029, rtol=0.2
+        n.x[:3].std(axis=1, ddof=1), stats.uniform.std(), rtol=0.2
     ),
     "About as many students miss as before": lambda n: (
-        18 <= np.sum(n.z > 1) <= 58 and np.sum(n.z > 2) <= 17
+        misses_as_a_gaussian_would(n.z, 1) and misses_as_a_gaussian_would(n.z, 2)
     ),
     "falls no faster than the line": lambda n: (
         abs(np.polyfit(np.log(n.sizes), np.log(n.running_means.std(axis=0)), 1)[0] + 0.5) < 0.1
     ),
     "misses the mean with no warning": spike_is_silent,
     "less confident, at about 0.96": lambda n: abs(n.safe["Laplace samples"].value - 0.04) < 0.006,
-    "Draw 100 samples from the uniform": lambda n: len(n.SAMPLES) == 100,
-    "Each of 120 students": lambda n: len(n.students) == 120,
     "about one in twenty misses at any large": lambda n: covers(class_score(n, 6400), 0.954),
     "Far more than one in twenty miss": lambda n: class_score(n, 2).covered.value < 0.85,
     "almost every miss is too low": lambda n: (
