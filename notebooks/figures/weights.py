@@ -14,9 +14,7 @@ from helpers.course.figures.style import (
 from helpers.importance import ImportanceResult
 
 
-def weights_under_densities(
-    tail: Any, proposal: Any, result: ImportanceResult, title: str = ""
-) -> None:
+def weights_under_densities(tail: Any, proposal: Any, result: ImportanceResult) -> None:
     """`tail` is the target's density, as for `samples_and_density`, or None if it is unknown."""
     if result.samples.size != len(result.weights):
         raise ValueError("This figure is for one unknown. For more, use weight_diagnostics.")
@@ -30,7 +28,7 @@ def weights_under_densities(
         if tail is not None:
             densities.plot(x, density(tail, x), **TRUTH, label="target p")
         densities.plot(x, density(proposal, x), **PROPOSAL, label="proposal q")
-        densities.set(ylabel="density", title=title)
+        densities.set(ylabel="density")
         relative = result.weights * len(result.weights)
         stems.vlines(result.samples, 0, relative, color=BLUE, linewidth=0.6)
         stems.plot(result.samples, relative, **ESTIMATE, linestyle="", label="a sample's weight")
