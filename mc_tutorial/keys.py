@@ -16,7 +16,7 @@ from helpers.course.checks import verdicts
 from helpers.course.checks.marking import Exercise
 from mc_tutorial.editions.key_cells import check_calls, printed_text
 from mc_tutorial.editions.sections import Piece, pieces
-from mc_tutorial.editions.statements import course_names
+from mc_tutorial.editions.statements import course_names, is_filled_in
 from mc_tutorial.notebooks import PublishError
 from mc_tutorial.warnings import at_cell, warn
 
@@ -31,14 +31,20 @@ class Call:
 
     @property
     def is_key(self) -> bool:
-        is_blank = all(ast.unparse(answer) == "..." for answer in self.answers)
-        return bool(self.piece.answer) and not is_blank
+        return bool(self.piece.answer) and any(map(is_filled_in, self.answers))
+
+    @property
+    def is_question(self) -> bool:
+        """A check that is filled in, outside the answers, is only a demonstration."""
+        typed = [answer for answer in self.answers if not isinstance(answer, ast.Name)]
+        return not self.piece.answer and not any(map(is_filled_in, typed))
 
 
 def refuse_failing_keys(notebooks: Mapping[Path, NotebookNode]) -> None:
     """One message names every key that fails, with its verdict."""
     failures = []
     for path, notebook in notebooks.items():
+        _warn_of_missing_keys(notebook, path)
         for key in keys(notebook):
             with at_cell(path, key.piece.number):
                 verdict = _verdict(key)
@@ -59,8 +65,18 @@ def keys(notebook: NotebookNode) -> list[Call]:
 
 def problems_without_keys(notebook: NotebookNode) -> list[Call]:
     answered = {key.task for key in keys(notebook)}
-    asked = [call for call in _problem_calls(notebook) if not call.piece.answer]
+    asked = [call for call in _problem_calls(notebook) if call.is_question]
     return [call for call in asked if call.task not in answered]
+
+
+def _warn_of_missing_keys(notebook: NotebookNode, path: Path) -> None:
+    """Not a refusal, since a notebook that was saved with an earlier release has no keys."""
+    for call in problems_without_keys(notebook):
+        with at_cell(path, call.piece.number):
+            warn(
+                f"{call.task} has no key, so its answer and its check may disagree. End its worked "
+                f'answer with a cell check("{call.task}", ...), with the answer for the dots.'
+            )
 
 
 def _problem_calls(notebook: NotebookNode) -> Iterator[Call]:

@@ -72,14 +72,14 @@ def checks(source: str, names: Names) -> Iterator[tuple[str, bool]]:
             case ast.Call(ast.Name(name), [ast.Constant(task), *given], keywords):
                 if names.get(name) == "check" or (name == "check" and str(task)[:1].isdigit()):
                     given += [keyword.value for keyword in keywords]
-                    yield str(task), any(_is_filled(a) for a in given if type(a) is not ast.Name)
+                    yield str(task), any(is_filled_in(a) for a in given if type(a) is not ast.Name)
 
 
-def _is_filled(answer: ast.expr) -> bool:
+def is_filled_in(answer: ast.expr) -> bool:
     if isinstance(answer, ast.Constant) and isinstance(answer.value, str):
         return not is_untouched(answer.value)
     if parts := getattr(answer, "values", None) or getattr(answer, "elts", []):
-        return any(map(_is_filled, parts))
+        return any(map(is_filled_in, parts))
     return not ast.unparse(answer).endswith(("...", "None"))
 
 

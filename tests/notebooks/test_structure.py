@@ -15,7 +15,8 @@ from mc_tutorial.editions.sections import FOLDED, pieces
 from mc_tutorial.notebooks import read_notebook, tags
 from tests.notebooks.running import NOTEBOOKS
 
-TASKS = "Problem", "Exercise", "Explore", "Back to the question"
+TASKS = "Problem", "Exercise", "Explore", "Quick check", "Your turn", "Back to the question"
+STOP = "**Stop here until you have answered.** The next cell shows what happens."
 
 
 @pytest.fixture(params=NOTEBOOKS.values(), ids=lambda path: path.stem)
@@ -110,6 +111,18 @@ def test_what_to_notice_is_closed_and_follows_each_experiment(notebook):
         if cell.cell_type == "code" and "after-predicting" in tags(cell):
             assert "after-predicting" in tags(following)
             assert following.cell_type == "code" or following.source.startswith("<details><summ")
+
+
+def test_a_warning_is_in_sight_before_each_experiment(notebook):
+    is_warned = False
+    for cell in notebook.cells:
+        if cell.source.strip() == STOP:
+            assert "screen-only" in tags(cell)
+            is_warned = True
+        elif "after-predicting" not in tags(cell):
+            is_warned = False
+        elif cell.cell_type == "code":
+            assert is_warned, cell.source
 
 
 def test_the_course_does_not_grow():

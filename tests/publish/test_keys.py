@@ -109,6 +109,13 @@ def test_a_key_that_is_not_a_literal_is_never_run_and_gets_a_warning(tmp_path, c
     assert warning.startswith(f"{path}, cell 6: the key of 9.1 is worked out by code")
 
 
+def test_a_problem_with_no_key_prints_with_a_warning(tmp_path, capsys, class_of):
+    class_of(120)
+    path = lesson(tmp_path / "a.ipynb", "6", "6")
+    assert handouts(path, "--edition", "answers") == 0
+    assert f"Warning: {path}, cell 3: 9.1 has no key" in capsys.readouterr().err
+
+
 def test_refresh_leaves_a_notebook_as_it_was_if_a_key_fails(tmp_path, capsys, class_of):
     class_of(200)
     kernels_check = code("def check(task, answer): pass")  # the real one is slow to import
