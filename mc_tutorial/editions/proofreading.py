@@ -6,7 +6,6 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from mc_tutorial.editions import markdown
 from mc_tutorial.editions.dependencies import needs_of_answers
 from mc_tutorial.editions.sections import (
     AFTER_PREDICTING,
@@ -19,7 +18,6 @@ from mc_tutorial.notebooks import tags
 from mc_tutorial.warnings import at_cell, warn
 
 PRINTED = re.compile(r"""^print\(["']([^"'\\\n]+)["'][,)]""", re.MULTILINE)
-MENTION = re.compile(r"Going\s+[Ff]urther|[\"“'‘*#]going[\s-]further")
 
 
 def proofread(notebook: NotebookNode, path: Path, editions: Sequence[str], short: bool) -> None:
@@ -30,8 +28,6 @@ def proofread(notebook: NotebookNode, path: Path, editions: Sequence[str], short
         with at_cell(path, piece.number):
             if is_shown and piece.cell.cell_type == "code":
                 _warn_of_bad_run(piece)
-            if is_shown and short and MENTION.search(markdown.without_comments(piece.source)):
-                warn("this mentions 'Going further', which --short leaves out.")
             if names := needs.pop(piece.number, None):
                 warn(
                     f"this needs {', '.join(names)} from an answer, but an answer's code does not "

@@ -12,6 +12,7 @@ from mc_tutorial.editions.attachments import attach_image_files
 from mc_tutorial.editions.doubts import refuse_doubtful
 from mc_tutorial.editions.make import EDITIONS, edition_name, make_edition
 from mc_tutorial.editions.proofreading import proofread
+from mc_tutorial.editions.references import warn_of_missing_references
 from mc_tutorial.editions.sections import pieces
 from mc_tutorial.handouts.archive import OLDEST_PYTHON, course_zip, describe, student_code
 from mc_tutorial.handouts.extras import list_extras, refuse_extra_answers
@@ -70,6 +71,7 @@ def build_handouts(
         week = week_notebook(notebooks, short)
         if week and "questions" in editions:
             refuse_doubtful({SHEET: week})
+        warn_of_missing_references(notebooks, editions, short)
         for edition in editions:
             _check_folder(out / edition, list(notebooks))
             _check_names(list(notebooks), edition, has_sheet=bool(week))

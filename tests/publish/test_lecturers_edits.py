@@ -251,12 +251,6 @@ def test_a_raw_cell_is_shown_only_in_its_own_format(handout):
     assert "OTHER" not in page.text + copy
 
 
-def test_short_warns_of_a_mention_of_what_it_leaves_out(handout):
-    cells = ["See *Going further*.", "Before going further, rest.", "## Going further"]
-    assert re.findall(r"cell (\d): this mentions", handout(*cells, short=True)[2]) == ["1"]
-    assert not handout(*cells)[2]
-
-
 @pytest.mark.parametrize(
     ("cell", "text", "link"),
     [

@@ -266,9 +266,10 @@ def test_clashing_names(tmp_path, capsys, names):
     assert "rename one" in capsys.readouterr().err
 
 
-def test_short(tmp_path):
-    path = save(tmp_path / "a.ipynb", "## Task", "## Going further", "EXTRA", "## End")
+def test_short(tmp_path, capsys):
+    path = save(tmp_path / "a.ipynb", "See *Going further*.", "## Going further", "EXTRA", "## End")
     page, _, text = build(path, "--short")
+    assert "cell 1: this mentions 'Going further'" in capsys.readouterr().err
     assert "End" in text
     assert "EXTRA" not in text + str(page) + (tmp_path / "out/answers/a.ipynb").read_text("utf-8")
 
