@@ -11,9 +11,10 @@ import pytest
 from bs4 import BeautifulSoup
 
 from mc_tutorial.cli import main
-from mc_tutorial.editions.make import edition_name
+from mc_tutorial.editions.make import edition_name, make_edition
 from mc_tutorial.notebooks import course_notebooks, read_notebook
-from mc_tutorial.week import SHEET
+from mc_tutorial.outline import checked_ids, course_outline
+from mc_tutorial.week import SHEET, week_notebook
 from mc_tutorial.writing import RECORD
 
 every_notebook = pytest.mark.parametrize("path", course_notebooks(), ids=lambda path: path.stem)
@@ -163,3 +164,37 @@ def test_the_sheet_is_short_reads_alone_and_comes_first(out, edition, n_pages, n
     assert not re.search(r"[Nn]otebook|Problem \d|Exercise|helpers|TAIL", sheet.main.get_text())
     assert index.a["href"] == edition_name(SHEET, edition)
     assert "One tutorial" in index.table.text
+
+
+def sources():
+    return {path: read_notebook(path) for path in course_notebooks()}
+
+
+@pytest.fixture(scope="module")
+def week_cells():
+    return make_edition(week_notebook(sources()), "questions").cells
+
+
+def test_the_one_week_notebook_runs_untouched_and_the_report_knows_its_checks(week_cells, capsys):
+    code = "\n".join(cell.source for cell in week_cells if cell.cell_type == "code")
+    exec(code, {})
+    ids = [task_id for task_id in checked_ids(code) if task_id != "example"]
+    assert re.findall(r"(\S+): not attempted yet", capsys.readouterr().out) == ids
+    assert len(set(ids)) == len(ids) >= 10
+    assert {"1.1-proof", "1.3-proof", "2.1-proof", "3.1-proof", "4.1-proof"} <= set(ids)
+    main_path = {task.id for one in course_outline() for task in one.tasks if not task.is_further}
+    assert set(ids) <= main_path
+
+
+def test_the_one_week_notebook_needs_no_lesson_and_every_part_has_a_hint(week_cells):
+    text = "\n".join(cell.source for cell in week_cells)
+    assert re.findall(r"(?i:notebook|problem|exercise|parts?) \d|TAIL|SAMPLES", text) == []
+    assert re.findall(r"(?m)^## (\d)", text) == list("12345")
+    assert text.count("**Checking a proof.**") == 1
+    parts = re.split(r"(?m)^\*\*\([a-z]\)\*\*", text)[1:]
+    assert len(parts) >= 10
+    assert [part for part in parts if "<summary>Hint" not in part] == []
+
+
+def test_the_same_sources_give_the_same_one_week_notebook():
+    assert week_notebook(sources()) == week_notebook(sources())
