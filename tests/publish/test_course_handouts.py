@@ -146,6 +146,12 @@ def test_the_questions_booklet_has_every_task_and_no_screen_furniture(out):
     assert letters(title) in letters(pages[0])
 
 
+def test_short_has_no_warning_either(tmp_path, monkeypatch):
+    # Typesetting is slow, and `out` has done it strictly for all of these cells and more.
+    monkeypatch.setattr("mc_tutorial.handouts.build._files_to_read", lambda *_: ([], {}))
+    assert main(["handouts", "--short", "--strict", "--out", str(tmp_path)]) == 0
+
+
 def test_the_answers_booklet_stays_short(out):
     assert len(pypdf.PdfReader(out / "answers" / "all.pdf").pages) <= 56
 
