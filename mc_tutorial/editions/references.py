@@ -13,6 +13,7 @@ from mc_tutorial.editions import markdown
 from mc_tutorial.editions.sections import ON_THE_SHEET, Piece, is_printed, pieces, select
 from mc_tutorial.notebooks import tags
 from mc_tutorial.warnings import at_cell, warn
+from mc_tutorial.week import SHEET
 
 _KIND = "Problem|Exercise|Question|Task"
 _NUMBER = r"\d+(?:\.\d+|[a-z])?\b"
@@ -44,12 +45,20 @@ class Reference:
 
 
 def warn_of_missing_references(
-    notebooks: Mapping[Path, NotebookNode], editions: Sequence[str], short: bool
+    notebooks: Mapping[Path, NotebookNode],
+    editions: Sequence[str],
+    short: bool,
+    week: NotebookNode | None = None,
 ) -> None:
     """A task or section of a notebook that is not being built is taken on trust."""
     in_sources = {path: _names(pieces(notebook)) for path, notebook in notebooks.items()}
     lacking: dict[tuple[Path, int, str], list[str]] = defaultdict(list)
-    for form, contents in _forms(notebooks, editions, short):
+    all_forms = list(_forms(notebooks, editions, short))
+    if week:
+        in_sources[SHEET] = set()
+        for edition in editions:
+            all_forms.append((f"the one-week {edition}", {SHEET: select(week, edition)}))
+    for form, contents in all_forms:
         for mention in dict.fromkeys(_missing(contents, in_sources)):
             lacking[mention].append(form)
     for (path, number, written), forms in sorted(lacking.items()):

@@ -71,7 +71,7 @@ def build_handouts(
         week = week_notebook(notebooks, short)
         if week and "questions" in editions:
             refuse_doubtful({SHEET: week})
-        warn_of_missing_references(notebooks, editions, short)
+        warn_of_missing_references(notebooks, editions, short, week)
         for edition in editions:
             _check_folder(out / edition, list(notebooks))
             _check_names(list(notebooks), edition, has_sheet=bool(week))

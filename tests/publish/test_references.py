@@ -75,6 +75,14 @@ def test_another_notebook_counts_only_if_it_is_built_too():
     assert warning.startswith("2.ipynb, cell 1: this mentions 'Problem 2.2'")
 
 
+def test_the_one_week_notebook_is_read_too():
+    sources = {Path("1.ipynb"): notebook(*LESSON)}
+    with collecting() as warnings:
+        warn_of_missing_references(sources, ["answers"], False, notebook("As in Problem 2.1."))
+    (warning,) = warnings
+    assert warning.endswith("'Problem 2.1', which is missing from the one-week answers.")
+
+
 def test_short_leaves_out_a_cell_tagged_further():
     lesson = notebook("BEFORE", tagged("EXTRA", "further"), "AFTER")
     assert "EXTRA" in str(make_edition(lesson, "answers"))
