@@ -91,8 +91,10 @@ def test_nothing_of_an_answer_is_in_a_questions_file(out, path):
     assert found_in("questions", "_questions") == [set()] * 4
     sheet = (out / "questions" / "sheet_questions.ipynb").read_text("utf-8").replace("\\n", "")
     assert {secret for secret in secrets if secret in letters(sheet)} == set()
-    # The same search does find them where they belong.
-    assert all(len(found) > len(secrets) / 3 for found in found_in("answers", ""))
+    # The same search does find them where they belong. No edition has a key's verdict.
+    keys = [cell for cell in answers if re.search(r"(?m)^check\(", cell.source)]
+    shown = secrets.difference(*map(phrases, keys))
+    assert min(len(found & shown) for found in found_in("answers", "")) > len(shown) / 3
 
 
 @every_notebook
