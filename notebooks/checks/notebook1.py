@@ -63,7 +63,7 @@ EXERCISES: dict[str, Exercise] = {
             Case(a=np.array([1000.0, 1002.0, 1002.0]), if_failed=FAR_FROM_ZERO),
             Case(a=np.array([-3000.0, -1000.0, -1001.0, -5000.0]), if_failed=FAR_APART),
         ],
-        next_move="Work a = [1000, 1002] on paper with Problem 1.3's identity. Then give each "
+        next_move="Work a = [1000, 1002] on paper with the shift by c. Then give each "
         "step its own line of code, and print each: the shift, the shifted array, the"
         " sum of its exponentials.",
     ),
@@ -222,7 +222,7 @@ PROBLEMS = {
         next_move="Run np.exp(-1001.0), and take the log of what you get. Then, for a = (-1000,"
         " -3000), list both values of a_k - c for each choice of c. Anything above "
         "710 overflows.",
-        unchecked="The proof, and whether underflow matters, have their own cells.",
+        unchecked="This checks neither the proof nor your reasons.",
     ),
     "1.3-why": Problem(
         Choice(

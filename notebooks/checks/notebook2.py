@@ -135,7 +135,7 @@ EXERCISES: dict[str, Exercise] = {
         },
         cases=SAMPLES,
         next_move="Take three steps, and print each: the variance of the samples, then the "
-        "variance of their average by Problem 2.1, and then the standard deviation "
+        "variance of their average, and then the standard deviation "
         "that goes with that.",
     ),
     "2b": Exact(

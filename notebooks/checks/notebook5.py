@@ -185,7 +185,7 @@ EXERCISES: dict[str, Exercise] = {
             Case(chains=np.random.default_rng(1).normal(size=(4, 7))),
         ],
         next_move="First make an array of K numbers, one for each chain, and print its shape. "
-        "Then treat those as notebook 2 treated independent samples.",
+        "Then treat those as you would any independent samples.",
     ),
     "5d": Sampled(
         review_dose,
@@ -263,7 +263,7 @@ PROBLEMS = {
         why="Neighbouring states are alike, so S of them tell us less than S fresh samples would.",
         next_move="Imagine a chain that repeats each of 10 independent samples 100 times. What "
         "S goes into the formula, and how many samples is the average really worth?",
-        unchecked="The reason has its own cell.",
+        unchecked="This does not check your reason.",
     ),
     "5.2-why": Problem(
         Choice(

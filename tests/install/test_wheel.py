@@ -70,12 +70,13 @@ def test_start_and_handouts_from_a_wheel(wheel, tmp_path):
 
     run(programs / "mc-tutorial", "start", "work", "--no-launch")
     notebooks = sorted(tmp_path.glob("work/*.ipynb"))
-    assert [path.name for path in notebooks] == sorted(
-        p.name for p in ROOT.glob("notebooks/*.ipynb")
-    )
+    assert [path.name for path in notebooks] == [
+        *sorted(p.name for p in ROOT.glob("notebooks/*.ipynb")),
+        "sheet.ipynb",
+    ]
     run(programs / "python", "-m", "mc_tutorial.refresh", notebooks[1])
     run(programs / "mc-tutorial", "handouts", "--short", "--edition", "questions")
-    assert len(list(tmp_path.glob("handouts/questions/[!.]*"))) == 20
+    assert len(list(tmp_path.glob("handouts/questions/[!.]*"))) == 21
     # A wheel keeps the source notebooks inside the package, and the licence outside it.
     with zipfile.ZipFile(tmp_path / "handouts/questions/course.zip") as course:
         assert course.read("helpers/LICENSE") == (ROOT / "LICENSE").read_bytes()
