@@ -21,7 +21,7 @@ SERIAL := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 LINK := $(wildcard .venv/lib/*/site-packages/*monte_carlo_tutorial.pth)
 IF_MOVED := $(if $(LINK),$(shell grep -qxF "$$(pwd -P)" $(LINK) || echo relocate))
 
-.PHONY: lab handouts test test-browser test-install lint refresh sweep bench pins relocate
+.PHONY: lab handouts test test-browser test-install lint lint-script refresh sweep bench pins relocate
 
 lab: .venv/has-lab
 	$(BIN)/mc-tutorial start work --edition $(EDITION)
@@ -42,6 +42,10 @@ lint: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The practice page's script. This is the one target that needs Node.js.
+lint-script:
+	npx --yes @biomejs/biome@2.3.8 lint --error-on-warnings mc_tutorial/handouts/templates/practice.js
 
 refresh: .venv/has-dev
 	$(BIN)/python -m tests.refresh

@@ -12,7 +12,8 @@ EXPORTED = {
         Estimate autocorrelation errorbar_str ess estimate_mean fit_laplace fit_variational
         importance_sample metropolis r_hat rejection_sample""",
     "helpers.course": """
-        check coverage examples figures play record_metropolis record_rejection slider table""",
+        check coverage examples figures play record_metropolis record_rejection slider table
+        practice revise""",
     "helpers.course.figures": """
         acceptance_against_dimension autocorrelations central_limit efficiency
         error_against_dimension error_against_size evidence_by_width first_steps

@@ -6,6 +6,7 @@ from helpers.course.players import play
 from helpers.course.practising import practice
 from helpers.course.recordings import record_metropolis, record_rejection
 from helpers.course.reports import coverage, table
+from helpers.course.revising import revise
 from helpers.course.sliders import slider
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "practice",
     "record_metropolis",
     "record_rejection",
+    "revise",
     "slider",
     "table",
 ]

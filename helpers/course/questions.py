@@ -2,91 +2,34 @@
 
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from helpers.course import lessons
-from helpers.course.checks.problems import Choice, Number, Reply
+from helpers.course.checks.problems import Choice
 from helpers.course.checks.running import quiet
+from helpers.course.values import Value
 
 __all__ = ["Choice", "Question", "Value", "kind", "listing"]
 
 MAX_DRAWS = 300
-WELL_APART = 3  # a mistake must be more than this many tolerances from the right answer
-
-
-class Value(Number):
-    """A number to work out, to three significant figures or to `places` decimal places.
-
-    `mistakes` maps each reply to the number that its mistake gives.
-    """
-
-    def __init__(
-        self, value: float, mistakes: Mapping[str, float], places: int | None = None
-    ) -> None:
-        replies = {float(wrong): reply for reply, wrong in mistakes.items()}
-        super().__init__(float(value), _tolerance(value, places), replies)
-        self.mistakes = mistakes
-        self.places = places
-
-    def written(self, number: float) -> str:
-        """The number, to the precision that the question asks for."""
-        if self.places is not None:
-            return f"{number:z.{self.places}f}"  # z: never -0.0
-        three_figures = f"{number:z#.3g}"  # the # keeps zeros at the end
-        rounded = float(three_figures)
-        if 100 <= abs(rounded) < 1e6:  # 1230 reads better than 1.23e+03
-            return f"{rounded:.0f}"
-        return three_figures
-
-    @property
-    def shown(self) -> str:
-        return self.written(self.value)
-
-    @property
-    def precision(self) -> str:
-        if self.places is None:
-            return "three significant figures"
-        if self.places == 0:
-            return "the nearest whole number"
-        if self.places == 1:
-            return "1 decimal place"
-        return f"{self.places} decimal places"
-
-    def is_telling(self) -> bool:
-        """Whether the right answer and every mistake are well apart, as a student writes them."""
-        if not np.isfinite([self.value, *self.replies]).all():
-            return False
-        for text, wrong in self.mistakes.items():
-            if abs(wrong - self.value) <= WELL_APART * self.within:
-                return False
-            its_own_reply = Reply("wrong", text)
-            for answer in (self.written(wrong), wrong):
-                if self.reply(answer) != its_own_reply:
-                    return False
-        return True
-
-
-def _tolerance(value: float, places: int | None) -> float:
-    """A little more than rounding can change a value by, or just that for a whole number."""
-    if places is None:
-        return 0.006 * abs(value)
-    if places == 0:
-        return 0.5
-    return 0.6 * 10.0**-places
 
 
 @dataclass
 class Question:
-    """`text` and `worked` are Markdown. `answer` is one part, or a dict of named parts."""
+    """`text` and `worked` are Markdown. `answer` is one part, or a dict of named parts.
+
+    `labels` says what each named part is, in words such as "the chance of staying".
+    """
 
     text: str
     answer: Value | Choice | Mapping[str, Value | Choice]
     worked: str
     picture: Callable[[], None] | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def parts(self) -> dict[str, Any]:
@@ -106,10 +49,21 @@ class Kind:
     notebook: int
     section: str
     marks: int
+    further: bool = False
 
     @property
     def name(self) -> str:
         return self.make.__name__.replace("_", " ")
+
+    @property
+    def title(self) -> str:
+        title = self.name[0].upper() + self.name[1:]
+        return f"{title} (optional topic)" if self.further else title
+
+    @property
+    def place(self) -> str:
+        """Where it is taught."""
+        return f"“{self.section}” in notebook {self.notebook}"
 
     def draw(self, seed: int) -> Question:
         """Draws again until a question is made whose answer tells each mistake from the rest."""
@@ -126,14 +80,17 @@ class Kind:
         )
 
 
-def kind(notebook: int, section: str, marks: int = 4) -> Callable[[Callable], Kind]:
+def kind(
+    notebook: int, section: str, marks: int = 4, *, further: bool = False
+) -> Callable[[Callable], Kind]:
     """Marks a function from a generator to a Question, or to None for numbers that will not do.
 
-    `section` is the heading to reread, and `marks` is its worth in an exam.
+    `section` is the heading to reread, and `marks` is its worth in an exam. `further` says that
+    it is an optional topic, which is off until it is asked for.
     """
 
     def as_kind(make: Callable) -> Kind:
-        return Kind(make, notebook, section, marks)
+        return Kind(make, notebook, section, marks, further)
 
     return as_kind
 

@@ -3,7 +3,7 @@
 import html
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
@@ -192,3 +192,14 @@ def show(forms: dict[str, str], metadata: dict[str, Any] | None = None) -> None:
         print(forms["text/plain"])
     else:
         display(forms, metadata=metadata, raw=True)
+
+
+def outputs_of(show_something: Callable[[], None]) -> list[tuple[dict[str, str], dict[str, Any]]]:
+    """What a function would show, as (forms, metadata) for each output, without showing it."""
+    outputs: list = []
+    token = captured.set(outputs)
+    try:
+        show_something()
+    finally:
+        captured.reset(token)
+    return outputs

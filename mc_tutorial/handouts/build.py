@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from nbformat import NotebookNode
 
+from helpers.course.questions import Kind, kinds
 from mc_tutorial.editions.attachments import attach_image_files
 from mc_tutorial.editions.doubts import refuse_doubtful
 from mc_tutorial.editions.make import EDITIONS, edition_name, make_edition
@@ -18,6 +19,7 @@ from mc_tutorial.handouts.archive import OLDEST_PYTHON, course_zip, describe, st
 from mc_tutorial.handouts.extras import list_extras, refuse_extra_answers
 from mc_tutorial.handouts.fetching import add_fetch_cell, folder_address
 from mc_tutorial.handouts.layout import Handout, lay_out, tutorial_sheet
+from mc_tutorial.handouts.practice_page import practice_page
 from mc_tutorial.handouts.typeset import Typesetter
 from mc_tutorial.keys import refuse_failing_keys
 from mc_tutorial.materials import edition_data, list_strays, list_uncalled_code
@@ -29,7 +31,13 @@ from mc_tutorial.writing import write_folders
 
 BOOKLET, ZIP, INDEX = "all.pdf", "course.zip", "index.html"
 SHEET_HTML, SHEET_PDF = "sheet.html", "sheet.pdf"
-SHARED = {BOOKLET: "the booklet", ZIP: "the zip", INDEX: "the page to post"}
+PRACTICE = "practice.html"
+SHARED = {
+    PRACTICE: "the practice page",
+    BOOKLET: "the booklet",
+    ZIP: "the zip",
+    INDEX: "the page to post",
+}
 SIGN_OF_VERSION_1 = ".topics.json"
 
 
@@ -107,10 +115,14 @@ def _edition_files(
     names = [topic.files for topic in topics]
     # The routes' times are for the course's five notebooks together.
     has_all_five = all(_file_names(path, edition) in names for path in course_notebooks()[:5])
+    to_practise = _kinds_to_practise(list(notebooks), has_all_five, options.short)
+    if to_practise:
+        for_reading[PRACTICE] = practice_page(to_practise, options.course)
     index = PAGES.get_template("handouts/templates/index.html").render(
         topics=topics,
         sheet=any(topic.handout.sheet for topic in topics),
         sheet_notebook=edition_name(SHEET, edition) if week else None,
+        practice=PRACTICE if to_practise else None,
         short=options.short,
         routes=has_all_five,
         edition=edition,
@@ -121,6 +133,18 @@ def _edition_files(
     )
     print(f"{edition}: {BOOKLET}, {ZIP} and {INDEX}, version {version}", flush=True)
     return for_running | for_reading | {INDEX: index.encode()}
+
+
+def _kinds_to_practise(paths: list[Path], has_all_five: bool, short: bool) -> list[Kind]:
+    """Every kind goes with the whole course. Part of it gets just its own notebooks' kinds."""
+    built = [path.resolve() for path in paths]
+    numbers = [int(path.name[:2]) for path in course_notebooks() if path.resolve() in built]
+    left_out = [int(path.name[:2]) for path in course_notebooks() if path.resolve() not in built]
+    chosen = []
+    for number, group in kinds().items():
+        if number in numbers or (has_all_five and number not in left_out):
+            chosen += [kind for kind in group if not (short and kind.further)]
+    return chosen
 
 
 def _files_to_run(

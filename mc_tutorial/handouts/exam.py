@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from helpers.course.practising import Practice
 from helpers.course.questions import kinds
-from helpers.course.reports import captured
+from helpers.course.reports import outputs_of
 from mc_tutorial.editions.make import EDITIONS
 from mc_tutorial.handouts.layout import Block, Handout, lay_out
 from mc_tutorial.handouts.typeset import Typesetter
@@ -47,7 +47,7 @@ def exam_notebook(seed: int) -> NotebookNode:
     rubric = RUBRIC.format(seed=seed, n=len(chosen), marks=marks, minutes=MINUTES_PER_MARK * marks)
     cells = [new_markdown_cell(rubric)]
     for number, kind in enumerate(chosen, start=1):
-        question = Practice(kind, int(rng.integers(10**9)), pool)
+        question = Practice(kind, int(rng.integers(10**9)))
         heading = f"## Question {number} ({kind.marks} marks)"
         cells += [new_markdown_cell(f"{heading}\n\n{question.text}"), _picture_cell(question)]
         cells.append(new_markdown_cell(f"#### Worked answer\n\n{question.worked}"))
@@ -61,11 +61,5 @@ def _unbroken(paper: Handout) -> Handout:
 
 
 def _picture_cell(question: Practice) -> NotebookNode:
-    shown: list = []
-    token = captured.set(shown)
-    try:
-        if question.picture:
-            question.picture()
-    finally:
-        captured.reset(token)
+    shown = outputs_of(question.picture) if question.picture else []
     return new_code_cell(outputs=[new_output("display_data", d, metadata=m) for d, m in shown])

@@ -43,7 +43,7 @@ class TypesetError(Exception):
     """What pandoc or typst said when it failed."""
 
 
-def _polish_mathml(page: str) -> str:
+def polish_mathml(page: str) -> str:
     """Mends what browsers get wrong in pandoc's MathML. Users' text cannot hold these tags."""
     page = re.sub(r"<math\b.*?</math>", lambda math: _polished(math[0]), page, flags=re.DOTALL)
     punctuated = r'<span class="formula">(?:(?!</math>).)*</math></span>[.,;:?)]'
@@ -205,7 +205,7 @@ class Typesetter:
             course=self.course,
             edition=self.edition,
             maths_font=base64.b64encode(MATHS_FONT.read_bytes()).decode(),
-            body=_polish_mathml(body),
+            body=polish_mathml(body),
         )
         return page.encode()
 

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from helpers.course import practice
+from helpers.course.questions import kinds
 from mc_tutorial.editions.make import make_edition
 from mc_tutorial.notebooks import course_notebooks, notebook_bytes
 from tests.browser.kernel import click_run_all, wait_for_kernel
@@ -166,20 +167,28 @@ def test_a_student_mends_an_exercise_and_moves_a_slider(open_notebook, work):
     expect(cell_at(page, 4)).to_contain_text("drawn 400")
 
 
-def test_a_student_practises_and_run_all_keeps_the_question(open_notebook, work):
-    cells = [
-        code("from helpers.course import practice\nq = practice(3, seed=1)\nq"),
-        code("q.check()"),
-    ]
-    (work / "practice.ipynb").write_bytes(notebook_bytes(notebook("# Title", *cells)))
+def test_a_student_revises_with_enter_and_run_all_keeps_the_record(open_notebook, work):
+    cell = code("from helpers.course import revise\nrevise(3)")
+    (work / "practice.ipynb").write_bytes(notebook_bytes(notebook("# Title", cell)))
     page = open_notebook("practice.ipynb")
     cell_at(page, 1).locator(".cm-content").click()
     page.keyboard.press("Shift+Enter")
-    expect(cell_at(page, 1).locator("mjx-container").first).to_be_visible()
-    rewrite(page, cell_at(page, 2), f"q.check({practice(3, seed=1).value!r})")
-    page.keyboard.press("Shift+Enter")
-    verdict = cell_at(page, 2).locator(".jp-OutputArea")
-    expect(verdict).to_contain_text("Practice: correct")
+    panel = cell_at(page, 1).locator(".jp-OutputArea").first
+    expect(panel.locator("mjx-container").first).to_be_visible()
+
+    question = practice(kind=kinds()[3][0].name, seed=0)
+    box = panel.get_by_role("textbox")
+    box.click()
+    page.keyboard.type(f"{question.value:.3g}\n")
+    expect(panel.get_by_role("status")).to_contain_text("Correct")
+    page.keyboard.press("Enter")
+    expect(panel).to_contain_text(kinds()[3][1].title)
+    expect(box).to_have_value("")
+    expect(box).to_be_focused()
+
+    record = (work / "practice.jsonl").read_bytes()
     click_run_all(page)
-    expect(cell_at(page, 2).locator(".jp-InputPrompt")).to_contain_text("[4]")
-    expect(verdict).to_contain_text("Practice: correct")
+    expect(cell_at(page, 1).locator(".jp-InputPrompt")).to_contain_text("[2]")
+    expect(panel).to_contain_text("Right first time: 1 of 1")
+    expect(panel).to_contain_text(kinds()[3][1].title)
+    assert (work / "practice.jsonl").read_bytes() == record

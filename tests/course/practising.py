@@ -15,7 +15,7 @@ def questions(name, n=N_SEEDS):
     """The questions of one kind, as students get them."""
     pool = kinds()
     (kind,) = [kind for group in pool.values() for kind in group if kind.name == name]
-    return [Practice(kind, seed, pool) for seed in range(n)]
+    return [Practice(kind, seed) for seed in range(n)]
 
 
 def printed(pattern, question):

@@ -20,9 +20,9 @@ read_once = cache(read_notebook)
 
 def best_constant(asked):
     """The share of the questions that the best of their own answers passes."""
-    passes, answers = Counter(), {tuple(p.value for p in q._parts.values()) for q in asked}
+    passes, answers = Counter(), {tuple(p.value for p in q.parts.values()) for q in asked}
     for q in asked:
-        parts = list(q._parts.values())
+        parts = list(q.parts.values())
         for guess in answers:
             passes[guess] += len(guess) == len(parts) and all(map(accepts, parts, guess))
     return max(passes.values()) / len(asked)
@@ -37,8 +37,8 @@ def accepts(part, guess):
 @every_kind
 def test_the_answer_passes_and_each_mistake_gets_its_own_reply(kind):
     for q in drawn(kind.name)[:200]:
-        assert sum(len(part.replies) for part in q._parts.values()) >= 2
-        for part in q._parts.values():
+        assert sum(len(part.replies) for part in q.parts.values()) >= 2
+        for part in q.parts.values():
             write = part.written if isinstance(part, Value) else str
             assert part.reply(write(part.value)).status == "right"
             for wrong, reply in part.replies.items():

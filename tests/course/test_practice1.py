@@ -43,7 +43,7 @@ def test_what_underflowing_code_returns():
             found = eval(code, {"np": np, "a": a, "b": b})
         verdict = "right" if found == approx(exact, rel=1e-10) else str(found)
         assert q.value["returns"].lower() == verdict
-        assert q._parts["returns"].reply(verdict).status == "right"
+        assert q.parts["returns"].reply(verdict).status == "right"
         assert q.value["value"] == approx(exact, abs=1e-8)
 
 

@@ -45,7 +45,7 @@ def test_outputs_come_from_one_clean_run(notebook):
 def test_only_widgets_are_exempt_from_nbval(notebook):
     for cell in code_cells(notebook):
         exemptions = [tag for tag in tags(cell) if re.match("nbval|raises", tag)]
-        is_slider = re.search(r"^(slider|play)\(", cell.source, re.MULTILINE)
+        is_slider = re.search(r"^(slider|play|revise)\(", cell.source, re.MULTILINE)
         assert exemptions == (["nbval-ignore-output"] if is_slider else [])
         assert "NBVAL" not in cell.source
 
@@ -139,9 +139,9 @@ def test_the_main_path_runs_from_the_question_to_its_answer_and_practice(noteboo
     assert len(held_back) > 1
 
 
-def test_practice_has_a_seed_so_that_run_all_keeps_the_question(notebook):
-    (cell,) = [cell for cell in code_cells(notebook) if "practice(" in cell.source]
-    assert re.search(r"practice\(\d, seed=\d+\)", cell.source)
+def test_the_main_path_ends_with_its_own_practice(notebook):
+    (cell,) = [cell for cell in code_cells(notebook) if cell.source.startswith("revise(")]
+    assert notebook.cells[0].source.startswith(f"# {cell.source[7]}.")
     assert "screen-only" in tags(cell)
 
 

@@ -135,7 +135,7 @@ def test_the_questions_booklet_has_every_task_and_no_screen_furniture(out):
         "slider",
         "play(",
         "Practice",
-        "practice(",
+        "revise(",
         "What we found",
         "main points and formulas",
         "What to notice",

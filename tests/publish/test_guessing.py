@@ -100,7 +100,7 @@ def test_outputs_are_shown_as_in_jupyterlab(handout):
 
 def test_a_script_sits_on_a_big_bracket():
     bracket = '<mo minsize="120%" maxsize="120%" stretchy="true" form="postfix">)</mo>'
-    polished = typeset._polish_mathml(f"<math><msup>{bracket}<mn>2</mn></msup></math>")
+    polished = typeset.polish_mathml(f"<math><msup>{bracket}<mn>2</mn></msup></math>")
     assert "<msup><mrow><mo " in polished and "</mrow><mn>2" in polished
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -132,8 +132,15 @@ class Choice:
     value: Any
     replies: Mapping[Any, str]
 
+    @property
+    def options(self) -> list[Any]:
+        """In an order that gives nothing away: numbers by size, and then words."""
+        everything = [self.value, *self.replies]
+        numbers = [option for option in everything if not isinstance(option, str)]
+        return sorted(numbers) + sorted(option for option in everything if option not in numbers)
+
     def reply(self, answer: Any) -> Reply:
-        options = sorted([self.value, *self.replies], key=str)
+        options = self.options
         chosen = read_option(answer, options)
         if chosen is not None:
             if chosen == self.value:
@@ -166,7 +173,10 @@ class Selection:
         return Reply("wrong", " ".join(texts))
 
 
-Part = Number | Choice | Selection | Formula
+class Part(Protocol):
+    """Anything that replies to an answer, as a Number, Choice, Selection or Formula does."""
+
+    def reply(self, answer: Any) -> Reply: ...
 
 
 class Problem:

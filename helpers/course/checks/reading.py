@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -40,25 +41,28 @@ def read_number(answer: Any) -> float | None:
     """A number, an estimate's value, or text such as "3/4", "88%", "1,000" or "sqrt(2 pi)"."""
     if isinstance(answer, Estimate):
         answer = answer.value
+    if isinstance(answer, str):
+        return _value_of_text(answer)
     try:
-        if isinstance(answer, str):
-            number = _value_of_text(answer)
-        elif np.asarray(answer).dtype == bool:
-            return None
-        else:
-            number = as_floats(answer, "").item()
+        number = as_floats(answer, "").item()
     except (ValueError, TypeError, OverflowError):
         return None
-    return None if np.isnan(number) else number
+    if np.isnan(number) or np.asarray(answer).dtype == bool:
+        return None
+    return number
 
 
-def _value_of_text(text: str) -> float:
-    formula = parse(text)
-    number = value_at(formula, {})
-    if any(value_at(other, {}) != number for other in other_readings(formula)):
-        raise Unreadable("It has two readings. Please add brackets.")
-    if np.isinf(number) and name("inf") not in formula.walk():
-        raise Unreadable("It divides by zero, or is too large.")
+@lru_cache(maxsize=1024)  # a choice's options are read again for every answer
+def _value_of_text(text: str) -> float | None:
+    try:
+        formula = parse(text)
+        number = value_at(formula, {})
+        has_one_reading = all(value_at(other, {}) == number for other in other_readings(formula))
+    except Unreadable:
+        return None
+    has_overflowed = np.isinf(number) and name("inf") not in formula.walk()
+    if np.isnan(number) or has_overflowed or not has_one_reading:
+        return None
     return number
 
 
