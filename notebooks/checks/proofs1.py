@@ -106,8 +106,8 @@ DERIVATIONS = {
         ],
     ),
     "1.2-bayes": Derivation(
-        start="P(M_k|D)",
-        goal="e^a_k / sum_j e^a_j",
+        start=["P(M_k|D)", "log P(M_k|D)"],
+        goal=["e^a_k / sum_j e^a_j", "a_k - log(sum_j e^a_j)"],
         world=models,
         assumptions={ACTIVATION: partial(models, a_error=1)},
         mistakes={
@@ -121,6 +121,8 @@ DERIVATIONS = {
                 "a_k / sum_j a_j"
             ],
             "A sum of exponentials is not the exponential of a sum.": ["e^a_k / e^(sum_j a_j)"],
+            "The log of a sum is not the sum of the logs.": ["a_k - sum_j a_j"],
+            "The log of a ratio is the difference of the logs.": ["a_k / log(sum_j e^a_j)"],
         },
         route=[
             (

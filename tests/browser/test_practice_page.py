@@ -34,7 +34,9 @@ TRY_ALL = """async ([address, attempts]) => {
         form.requestSubmit();
         return document.querySelector("[role=status]").textContent;
     });
-    return [verdicts, document.documentElement.scrollWidth];
+    const inTables = [...document.querySelectorAll("td .formula")];
+    const cut = inTables.some(f => f.scrollWidth > f.clientWidth + 1);
+    return [verdicts, cut, document.documentElement.scrollWidth];
 }"""
 
 
@@ -97,8 +99,8 @@ def test_the_page_and_python_agree_on_every_kind_and_each_fits_a_phone(phone, ad
             for typed in things_to_type(part)
         ]
         typed = [list(attempt.values()) for attempt in attempts]
-        verdicts, width = page.evaluate(TRY_ALL, [slug(question), typed])
-        assert width <= 360, kind.name
+        verdicts, is_cut, width = page.evaluate(TRY_ALL, [slug(question), typed])
+        assert width <= 360 and not is_cut, kind.name
         assert page.locator("#question img").count() == bool(question.picture)
         for attempt, verdict in zip(attempts, verdicts, strict=True):
             expected = question.mark(attempt)[0].message

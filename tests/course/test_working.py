@@ -65,6 +65,7 @@ def test_every_start_has_a_goal_and_sizes_vary(name):
 
 
 SOUND = [
+    ("1.2-bayes", "log P(M_k|D);;= log(P(D|M_k) P(M_k)/P(D));;= a_k - log sum_j e^a_j"),
     ("1.1-proof", "e^a1/Z = 1/(Z/e^a1) = sigmoid(a1 - a2)"),
     ("1.2-bayes", "= P(D|M_k) P(M_k)/P(D);;= e**a_k / sum(e**a_j for j in range(K))"),
     ("2.1-mean", "= 1/S ∑_s ⟨x_s⟩ = μ"),
@@ -112,6 +113,8 @@ def test_sound_routes_pass(name, working):
         ("3.1-proof", "int q(x) pt(x)/c q(x) dx", "Line 1 could not be read.*add brackets"),
         ("1.3-proof", "c + log(sum_k e^a_k-c)", "could not be read. It has two readings"),
         ("2.1-proof", "(1/S^2) sum_s E[x_s^2] - mu^2", "could not be read. It has two readings"),
+        ("1.1-proof", "e^a1/e^a1+e^a2", "could not be read. It has two readings"),
+        ("1.1-proof", "a1;;= a2", "Line 1 does not follow. It is not equal to the start"),
         ("1.2-proof", "e^a_i / sum_j e^a_j", "could not be read.*index i"),
         ("2.1-proof", "var[mu_hat];;= sigma^2/N", "Line 2 could not.*`N`.*You can use x_s"),
         ("2.1-proof", "sigma^2/n", "could not be read"),

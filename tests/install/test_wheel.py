@@ -76,7 +76,7 @@ def test_start_and_handouts_from_a_wheel(wheel, tmp_path):
     ]
     run(programs / "python", "-m", "mc_tutorial.refresh", notebooks[1])
     run(programs / "mc-tutorial", "handouts", "--short", "--edition", "questions")
-    assert len(list(tmp_path.glob("handouts/questions/[!.]*"))) == 21
+    assert len(list(tmp_path.glob("handouts/questions/[!.]*"))) == 22
     # A wheel keeps the source notebooks inside the package, and the licence outside it.
     with zipfile.ZipFile(tmp_path / "handouts/questions/course.zip") as course:
         assert course.read("helpers/LICENSE") == (ROOT / "LICENSE").read_bytes()

@@ -61,7 +61,9 @@ def _judge(progress: Progress, derivation: Derivation, comparer: Comparer) -> tu
         if derivation.form(progress.lines[-1].formulas[-1]) in goal_forms:
             lack = "That is true, but it is what you are asked to show. Put in the steps between."
         else:
-            lack = "Every line is true, but the last is not yet in the form that is asked for."
+            lack = (
+                "Every line is true. Carry on: simplify the last, or put it in the form asked for."
+            )
         return False, f"{verdicts.PARTLY}.\n{lack}"
     lines = [f"{verdicts.CORRECT}.", "Every line is true, and together they reach the goal."]
     return True, "\n".join(lines + _assumptions_used(progress, derivation))
@@ -105,6 +107,8 @@ def _what_went_wrong(step: Step, derivation: Derivation, comparer: Comparer) -> 
             slipped = chain(kind, ["+", mark], [before, derivation.read(symbol)])
             if comparer.equal(step.after, slipped):
                 return f"It is what came before, {words} {symbol}."
+    if step.line_number == 1 and step.before == derivation.starts[0]:
+        return "It is not equal to the start that the cell came with. Try a smaller first step."
     return "It is not equal to what came before. Try taking that step in smaller parts."
 
 

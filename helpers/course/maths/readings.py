@@ -41,7 +41,7 @@ def _longer_factors(node: Node) -> Iterator[Node]:
 
 
 def _longer_terms(node: Node) -> Iterator[Node]:
-    """A sum, or a power of e, at the end of a term takes in the terms after it."""
+    """A sum, a divisor or a power of e at the end of a term takes in the terms after it."""
     signs, terms = list(node.marks), list(node.children)
     for i, term in enumerate(terms[:-1]):
         for longer in _taking_in(term, signs[i + 1 :], terms[i + 1 :]):
@@ -53,7 +53,8 @@ def _taking_in(node: Node, signs: list[str], terms: list[Node]) -> Iterator[Node
         return
     position = 0 if node.kind == "over" else -1
     end = node.children[position]
-    if node.kind in ("over", "power") and end.kind != "group":
+    is_a_fraction = node.kind == "multiply" and node.marks[-1] == "/"
+    if (is_a_fraction or node.kind in ("over", "power")) and end.kind != "group":
         yield node.with_child(position, group(chain("add", ["+", *signs], [end, *terms])))
     for longer in _taking_in(end, signs, terms):
         yield node.with_child(position, longer)

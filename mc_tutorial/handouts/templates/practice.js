@@ -263,10 +263,9 @@ function showAnswer() {
   note("missed");
   current.isFinished = true;
   byId("worked").innerHTML = current.question.worked;
-  byId("worked").append(element("p", {}, `Reread ${current.kind.place}.`));
   byId("worked").hidden = false;
   byId("worked").focus();
-  showRecord();
+  if (byId("verdict").className !== "right") say("", `Reread ${current.kind.place}.`);
 }
 
 async function goOn() {
