@@ -50,6 +50,7 @@ class Kind:
     section: str
     marks: int
     further: bool = False
+    central: bool = False
 
     @property
     def name(self) -> str:
@@ -81,16 +82,17 @@ class Kind:
 
 
 def kind(
-    notebook: int, section: str, marks: int = 4, *, further: bool = False
+    notebook: int, section: str, marks: int = 4, *, further: bool = False, central: bool = False
 ) -> Callable[[Callable], Kind]:
     """Marks a function from a generator to a Question, or to None for numbers that will not do.
 
     `section` is the heading to reread, and `marks` is its worth in an exam. `further` says that
-    it is an optional topic, which is off until it is asked for.
+    it is an optional topic, which is off until it is asked for. `central` says that it tests its
+    notebook's central idea, which an exam must cover.
     """
 
     def as_kind(make: Callable) -> Kind:
-        return Kind(make, notebook, section, marks, further)
+        return Kind(make, notebook, section, marks, further, central)
 
     return as_kind
 

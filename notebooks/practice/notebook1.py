@@ -63,7 +63,7 @@ def posterior_from_activations(rng: Generator) -> Question:
     )
 
 
-@kind(1, "The log of a sum", marks=3)
+@kind(1, "The log of a sum", marks=3, central=True)
 def log_sum_exp_by_hand(rng: Generator) -> Question:
     K, task = int(rng.integers(3, 5)), rng.integers(3)
     a, signs, divisor = _close_logs(rng, K), np.ones(K), 1
@@ -230,7 +230,7 @@ def bayes_factor_with_unequal_priors(rng: Generator) -> Question:
     )
 
 
-@kind(1, "The Laplace approximation", marks=5)
+@kind(1, "The Laplace approximation", marks=5, further=True)
 def laplace_in_one_dimension(rng: Generator) -> Question:
     k, m, form = int(rng.integers(3, 30)), int(rng.integers(2, 20)), rng.integers(3)
     if form == 0:

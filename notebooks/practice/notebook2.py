@@ -21,7 +21,7 @@ ONE_SAMPLE = "That is the spread of a single term. How much does their average v
 OVER_S = "You divided the standard deviation by S. What is it that falls as 1/S?"
 
 
-@kind(2, "An average and its error", marks=4)
+@kind(2, "An average and its error", marks=4, central=True)
 def standard_error_from_sums(rng: Generator) -> Question | None:
     S, power = int(rng.integers(6, 21)), int(rng.integers(1, 3))
     x = rng.gamma(4, rng.uniform(0.3, 0.6), size=S)

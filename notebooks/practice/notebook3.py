@@ -16,7 +16,7 @@ def _power(k: int) -> str:
     return "x" if k == 1 else f"x^{k}"
 
 
-@kind(3, "Choosing the constant", marks=5)
+@kind(3, "Choosing the constant", marks=5, central=True)
 def smallest_envelope_constant(rng: Generator) -> Question | None:
     family, k, rate = rng.integers(3), int(rng.integers(1, 4)), between(rng, 0.3, 1.8)
     proposal = rf"the exponential density with rate {rate}, $q(x) = {rate}\, e^{{-{rate} x}}$"
@@ -64,7 +64,7 @@ def smallest_envelope_constant(rng: Generator) -> Question | None:
     )
 
 
-@kind(3, "Why it works", marks=4)
+@kind(3, "Why it works", marks=4, central=True)
 def acceptance_rate_and_area(rng: Generator) -> Question | None:
     n, c, unknown = 1000 * int(rng.integers(2, 40)), between(rng, 2.5, 30), rng.integers(3)
     kept, wanted = int(n * rng.uniform(0.04, 0.4)), 100 * int(rng.integers(3, 60))

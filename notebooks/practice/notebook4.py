@@ -21,7 +21,7 @@ def _table(rows: Mapping[str, Any]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in head + cells)
 
 
-@kind(4, "Samples from the wrong distribution", marks=4)
+@kind(4, "Samples from the wrong distribution", marks=4, central=True)
 def weighted_mean_from_a_table(rng: Generator) -> Question | None:
     x = rng.choice(np.arange(2, 50), 4, replace=False) / 10
     p, q = rng.integers(2, 60, 4) / 10, rng.integers(4, 36, 4) / 100

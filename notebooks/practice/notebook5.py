@@ -76,7 +76,7 @@ def metropolis_steps_by_hand(rng: Generator) -> Question | None:
     )
 
 
-@kind(5, "Lopsided proposals", marks=4)
+@kind(5, "Lopsided proposals", marks=4, further=True)
 def hastings_corrected_acceptance(rng: Generator) -> Question | None:
     a, b, c = int(rng.integers(2, 6)), between(rng, 1.1, 2.5), between(rng, 0.3, 0.9)
     x, new = between(rng, 0.5, 5), between(rng, 0.5, 5)
@@ -180,7 +180,7 @@ def three_state_metropolis_chain(rng: Generator) -> Question | None:
     )
 
 
-@kind(5, "Back to the question", marks=4)
+@kind(5, "How long a chain remembers", marks=4, central=True)
 def chain_worth_from_autocorrelations(rng: Generator) -> Question:
     S, sd = 1000 * int(rng.integers(2, 40)), between(rng, 1.1, 6)
     if rng.random() < 0.5:
@@ -229,7 +229,7 @@ def chain_worth_from_autocorrelations(rng: Generator) -> Question:
     )
 
 
-@kind(5, "How accurate is it?", marks=5)
+@kind(5, "How accurate is it?", marks=5, central=True)
 def bar_from_separate_chains(rng: Generator) -> Question | None:
     K, S = int(rng.integers(4, 7)), 1000 * int(rng.integers(2, 10))
     sd, centre = between(rng, 1.1, 3), rng.uniform(2, 9)

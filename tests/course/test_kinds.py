@@ -3,19 +3,36 @@
 import re
 from collections import Counter
 from functools import cache
+from itertools import takewhile
 
 import numpy as np
 import pytest
 
 from helpers.course.questions import Value, kinds
+from mc_tutorial.editions.sections import select
 from mc_tutorial.notebooks import read_notebook
+from mc_tutorial.outline import DURATION
 from tests.course.practising import questions
 from tests.notebooks.running import NOTEBOOKS
 
 KINDS = [kind for group in kinds().values() for kind in group]
 every_kind = pytest.mark.parametrize("kind", KINDS, ids=lambda k: f"nb{k.notebook} {k.name}")
 drawn = cache(lambda name: questions(name, 400))
-read_once = cache(read_notebook)
+SHORTEST_SECTION = 200  # characters: more than a line that only sets a task
+
+
+@cache
+def questions_edition(number):
+    return select(read_notebook(NOTEBOOKS[number]), "questions")
+
+
+def section_of(kind):
+    """The pieces of the questions edition from the kind's heading to the end of its section."""
+    pieces = questions_edition(kind.notebook)
+    titles = [DURATION.sub("", piece.title) for piece in pieces]
+    assert titles.count(kind.section) == 1
+    heading, *later = pieces[titles.index(kind.section) :]
+    return [heading, *takewhile(lambda piece: not piece.ends(heading), later)]
 
 
 def best_constant(asked):
@@ -56,10 +73,24 @@ def test_it_varies_and_cannot_be_guessed(kind):
 
 
 @every_kind
-def test_its_section_exists_and_its_picture_draws(kind, capsys, coarse_figures):
-    prose = "\n".join(cell.source for cell in read_once(NOTEBOOKS[kind.notebook]).cells)
-    assert re.search(rf"^#+ {re.escape(kind.section)}", prose, re.MULTILINE)
-    if picture := drawn(kind.name)[0].picture:
+def test_its_section_can_be_reread_and_is_optional_only_if_it_is(kind):
+    heading, *body = section_of(kind)
+    below_the_heading = heading.source.partition("\n")[2]
+    text = below_the_heading + "".join(piece.source for piece in body)
+    assert len(text) >= SHORTEST_SECTION
+    assert bool(heading.going_further) == kind.further
+
+
+@pytest.mark.parametrize("number", NOTEBOOKS, ids=lambda number: f"nb{number}")
+def test_a_notebook_has_a_central_kind_on_its_main_path(number):
+    central = [kind for kind in kinds()[number] if kind.central]
+    assert central
+    assert not any(kind.further for kind in central)
+
+
+@every_kind
+def test_its_picture_draws(kind, capsys, coarse_figures):
+    if picture := kind.draw(0).picture:
         picture()
         assert "panel 1" in capsys.readouterr().out
 
