@@ -62,6 +62,15 @@ def _typesetting(module: str) -> Any:
         ) from error
 
 
+def _numbers(text: str) -> list[int]:
+    try:
+        return [int(number) for number in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"give numbers with commas between them, such as 2,3, and not {text!r}"
+        ) from None
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="mc-tutorial", description="Five notebooks on Monte Carlo inference."
@@ -87,10 +96,13 @@ def _parser() -> argparse.ArgumentParser:
     add("--strict", action="store_true", help="write nothing if there is any warning")
     handouts.set_defaults(run=_handouts)
 
-    about = "write a mock exam of two practice questions for each notebook, and its answers"
+    about = "write a mock exam, and its answers with their marks"
     exam = commands.add_parser("exam", help=about, description=about)
     add = exam.add_argument
     add("--seed", metavar="N", type=int, required=True, help="a new seed gives a new paper")
+    add("--notebooks", metavar="LIST", type=_numbers, help="such as 2,3; default: all")
+    add("--marks", metavar="N", type=int, help="the exact total; default: 60 for five notebooks")
+    add("--further", action="store_true", help="let optional topics in")
     add("--out", metavar="DIR", type=Path, default=Path("exam"), help="default: exam")
     add("--course", metavar="TEXT", default="Monte Carlo inference", help="the line on every page")
     exam.set_defaults(run=lambda **options: _typesetting("exam").write_exam(**options))

@@ -30,6 +30,7 @@ PUBLIC = EXPORTED | {
     "helpers.course.checks.marking": "Case RNG Wrong mark",
     "helpers.course.checks.problems": "Choice Formula Number Problem Selection",
     "helpers.course.questions": "Choice Question Value kind listing",
+    "helpers.course.written": "Step Written explain show_that",
     "helpers.course.checks.derivations": "Derivation World",
     "helpers.course.checks.reviews": "Exact Sampled",
 }
