@@ -108,7 +108,7 @@ def exam_notebook(seed: int, questions: Sequence[ExamQuestion]) -> NotebookNode:
         heading = f"## Question {number} ({_in_marks(question.kind.marks)})"
         if question.kind.further:
             heading += ", on an optional topic"
-        steps = [f"{step.text} **[{_in_marks(step.marks)}]**" for step in question.steps]
+        steps = map(_with_its_marks, question.steps)
         answer = "\n\n".join(["#### Worked answer", question.worked, *steps])
         cells.append(new_markdown_cell(f"{heading}\n\n{question.text}"))
         cells += [_picture_cell(question), new_markdown_cell(answer)]
@@ -122,9 +122,9 @@ def _method_and_results(question: Practice, marks: int) -> list[Step]:
         shown = part.shown if isinstance(part, Value) else part.value
         results.append(f"{question.label(name)}: {shown}" if name else str(shown))
     if len(results) < marks:
-        steps = [Step(1, f"*Result.* {result}") for result in results]
+        steps = [Step(1, f"*Result.* {result}.") for result in results]
     else:  # too few marks to go round
-        steps = [Step(marks - marks // 2, f"*Results, all needed.* {'; '.join(results)}")]
+        steps = [Step(marks - marks // 2, f"*Results, all needed.* {'; '.join(results)}.")]
     for_method = marks - sum(step.marks for step in steps)
     if not for_method:
         return steps
@@ -150,6 +150,11 @@ def _headings(notebook: int) -> list[str]:
 
 def _total(questions: Sequence[ExamQuestion]) -> int:
     return sum(question.kind.marks for question in questions)
+
+
+def _with_its_marks(step: Step) -> str:
+    on_one_line = _in_marks(step.marks).replace(" ", "\N{NO-BREAK SPACE}")
+    return f"{step.text} **[{on_one_line}]**"
 
 
 def _in_marks(n: int) -> str:

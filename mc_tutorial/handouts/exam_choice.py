@@ -36,8 +36,6 @@ def candidates(notebooks: Sequence[int] | None, further: bool) -> list[AnyKind]:
 
 def choose(pool: Sequence[AnyKind], seed: int, marks: int | None) -> list[AnyKind]:
     """Takes each kind in order of preference, if the paper can still be finished with it."""
-    if marks is None:
-        marks = BASE_MARKS + MARKS_PER_NOTEBOOK * len({kind.notebook for kind in pool})
     essential = _essential(pool, seed)
     preferred = essential + _spread_over_notebooks(pool, essential, seed)
     roles = [_role(kind, pool) for kind in preferred]
@@ -53,6 +51,9 @@ def choose(pool: Sequence[AnyKind], seed: int, marks: int | None) -> list[AnyKin
 
     needs = tuple(sorted(roles[: len(essential)]))
     possible = _set_bits(totals(0, needs))
+    if marks is None:
+        usual = BASE_MARKS + MARKS_PER_NOTEBOOK * len({kind.notebook for kind in pool})
+        marks = min(possible, key=lambda total: abs(total - usual))
     if marks not in possible:
         raise PublishError(
             f"no paper on these notebooks has {marks} marks. --marks can be {_in_words(possible)}."
