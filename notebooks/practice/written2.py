@@ -120,8 +120,8 @@ def why_a_heavy_tail_spoils_the_bar(rng: Generator) -> Written:
         f"A density is proportional to $x^{{-{power}}}$ for $x > 1$, and is zero elsewhere. Its "
         "mean is finite. A student estimates that mean by averaging $S$ independent samples, and "
         r"reports a bar of $2\hat\sigma/\sqrt S$ either side, where $\hat\sigma$ is their "
-        "standard deviation. Explain why such bars contain the truth much less than 95% of the "
-        "time, on which side they usually miss, and whether a larger $S$ helps.",
+        "standard deviation. Explain why such bars contain the truth less than 95% of the time, "
+        "on which side they usually miss, and whether a larger $S$ helps.",
         Step(
             1,
             rf"$\mathbb E[x^2]$ is proportional to $\int_1^\infty x^{{{2 - power:.1f}}}\, dx$, "

@@ -110,9 +110,9 @@ def why_rejection_fails_far_out(rng: Generator) -> Written:
     return Written(
         f"To estimate the mean of a standard normal beyond $t = {t}$, a student draws a million "
         f"standard normal proposals, and keeps those above $t$. On average, {per_million} in a "
-        "million are. Explain why the kept values have the right distribution, why the estimate "
-        "is nevertheless poor, and why no other envelope constant $c$ would help with this "
-        "proposal. What would help?",
+        "million are kept. Explain why the kept values have the right distribution, why the "
+        "estimate is nevertheless poor, and why no other envelope constant $c$ would help with "
+        "this proposal. What would help?",
         Step(
             1,
             "Beyond $t$ the proposal has just the target's shape, and every value there is kept. "

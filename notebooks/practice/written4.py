@@ -112,7 +112,7 @@ def what_an_effective_size_misses(rng: Generator) -> Written:
     return Written(
         rf"An importance sampler makes {S:,} draws, with normalised weights $\bar r_s$. Its "
         rf"effective sample size, $1/\sum_s \bar r_s^2$, is {effective:,}. A student says that "
-        "this proves the estimate of the target's mean to be accurate. Explain what the figure "
+        "this proves the estimate of the target's mean to be accurate. Explain what this number "
         "does show, and why the claim does not follow. Describe a target and a proposal for which "
         "it would be false, and one precaution.",
         Step(
