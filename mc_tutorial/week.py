@@ -24,19 +24,23 @@ IN_THE_WEEK = "week"  # the tag of a cell that is in this notebook, but not on t
 UNDER_A_PART = re.compile(r"week-([a-z])")  # the tag week-b puts a cell under part (b)
 PART = re.compile(r"^\*\*\(([a-z])\)\*\*", re.MULTILINE)
 HINT = re.compile(r"<details>\s*<summary>Hint\b.*?</details>", re.DOTALL)
+TYPED_PROOF = re.compile(r'''^check\("[^"]+", """''', re.MULTILINE)
+MINUTES = re.compile(r"Allow (\d+) minutes, or (\d+) for ")  # for a question, and for its core
 
+TIME = """\
+**Allow about {whole} for everything. If time is short,** do first the parts named at the top \
+of each question, which take about {core}."""
 INTRODUCTION = """\
-# Tutorial sheet
-
-Work down the page, and run each cell with Shift-Enter. Under each part of a question there is \
-room for your code and your words. Pencil and paper are fine for the algebra.
+Work down the page, and run each cell with Shift-Enter. Each question ends with a cell for your \
+written answers. Pencil and paper are fine for the algebra.
 
 - A `check` cell tells you whether you are right and, if not, what looks wrong. Type in place of \
 its three dots, and run it. Try as often as you like: after two misses it suggests a next move.
 - Where a function is left unfinished, replace its `raise` line with your code. Run that cell and \
 the check below it, and then use your function to do what the question asks.
 - Hints stay closed until you click them. If a part defeats you, go on to the next.
-- Leave each check's label, such as `"2a"`, as it is. Save the notebook before you hand it in.
+- A check's name, such as `"2a"`, is only a label, and need not match the letter of its part. \
+Leave it as it is. Save the notebook before you hand it in.
 
 Run the code below first, and again whenever you come back. If it says `No module named \
 'helpers'`, open this notebook from the unzipped `course.zip`."""
@@ -53,18 +57,38 @@ rng = np.random.default_rng(SEED)  # your random number generator"""
 
 def week_notebook(sources: Mapping[Path, NotebookNode], short: bool = False) -> NotebookNode | None:
     """None if no cell is tagged for the sheet."""
-    topics = []
+    topics: list[list[NotebookNode]] = []
     for path, source in sources.items():
         chosen = select(_with_week_only_cells(source), "answers", short)
         if any(ON_THE_SHEET in tags(piece.cell) for piece in chosen):
-            topics += _topic(chosen, path)
+            topics.append(_topic(chosen, path))
     if not topics:
         return None
-    cells = [new_markdown_cell(INTRODUCTION), new_code_cell(SET_UP), *topics]
+    opening = "\n\n".join(["# Tutorial sheet", *_time_to_allow(topics), INTRODUCTION])
+    cells = [new_markdown_cell(opening), new_code_cell(SET_UP), *itertools.chain(*topics)]
     for number, cell in enumerate(cells, start=1):
         cell.id = f"sheet-{number}"  # not random, so that the same sources give the same zip
     first_source = next(iter(sources.values()))
     return new_notebook(cells=cells, metadata=first_source.metadata)
+
+
+def _time_to_allow(topics: Sequence[Sequence[NotebookNode]]) -> list[str]:
+    """A paragraph that adds up the questions' times, or none if one of them gives no time."""
+    whole = core = 0
+    for cells in topics:
+        minutes = MINUTES.search("\n".join(cell.source for cell in cells))
+        if not minutes:
+            return []
+        whole += int(minutes[1])
+        core += int(minutes[2])
+    return [TIME.format(whole=_duration(whole), core=_duration(core))]
+
+
+def _duration(minutes: int) -> str:
+    if minutes < 90:
+        return f"{minutes} minutes"
+    half_hours = round(minutes / 30)
+    return f"{half_hours / 2:g} hours"
 
 
 def _with_week_only_cells(source: NotebookNode) -> NotebookNode:
@@ -107,6 +131,7 @@ def _arranged(chosen: Sequence[Piece]) -> Iterator[Piece]:
                 letter = part[1]
             yield piece
         yield from _under_part(letter, chosen)
+        yield _room(new_markdown_cell("*Your answers in words: double-click here to write them.*"))
 
 
 def _cut_at_parts(piece: Piece) -> list[Piece]:
@@ -119,18 +144,20 @@ def _cut_at_parts(piece: Piece) -> list[Piece]:
 
 def _under_part(letter: str, chosen: Sequence[Piece]) -> Iterator[Piece]:
     """A question with no parts has the letter "", and gets only room to work in."""
-    for piece in chosen:
-        if letter in _parts_named(piece.cell):
-            if not piece.answer and HINT.search(piece.cell.source):  # the sheet sets the task
-                yield replace(piece, source="\n\n".join(HINT.findall(piece.source)))
-            else:
-                yield piece
-    name = f" for ({letter})" if letter else ""
-    for cell in [
-        new_code_cell(f"# Your code{name}, if you need any."),
-        new_markdown_cell(f"*Your answer{name}: double-click here to write it.*"),
-    ]:
-        yield Piece(cell, 0, cell.source)
+    under = [piece for piece in chosen if letter in _parts_named(piece.cell)]
+    for piece in under:
+        if not piece.answer and HINT.search(piece.cell.source):  # the sheet sets the task
+            yield replace(piece, source="\n\n".join(HINT.findall(piece.source)))
+        else:
+            yield piece
+    ends_with_proof = bool(under) and TYPED_PROOF.search(under[-1].source)
+    if not ends_with_proof:
+        name = f" for ({letter})" if letter else ""
+        yield _room(new_code_cell(f"# Your code{name}, if you need any."))
+
+
+def _room(cell: NotebookNode) -> Piece:
+    return Piece(cell, 0, cell.source)
 
 
 def _parts_named(cell: NotebookNode) -> list[str]:

@@ -197,7 +197,7 @@ PROBLEMS = {
         next_move="Add the constant that makes the first activation 0. Exponentiate all three, "
         "add them up, and only then take the log. How does that enter the log of the "
         "ratio?",
-        unchecked="This checks part 3's number only. The proofs have their own cells.",
+        unchecked="This checks the number only, and not how you reached it.",
     ),
     "1.3": Problem(
         {

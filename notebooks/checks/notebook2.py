@@ -160,7 +160,7 @@ EXERCISES: dict[str, Exercise] = {
             ),
         },
         cases=SAMPLES,
-        next_move="Make a new array that holds g(x) for each sample. From then on, use only "
+        next_move="Make a new array that holds each sample squared. From then on, use only "
         "that array, for the estimate and for its error.",
     ),
     "2c": Exact(

@@ -254,7 +254,7 @@ PROBLEMS = {
         },
         next_move="Go one unit at a time: proposals for a sample, proposals for 1,000 samples, "
         "seconds, and then hours. Write each power of ten down.",
-        unchecked="What a million proposals give is not checked: the experiment below shows it.",
+        unchecked="This does not check what a million proposals give.",
     ),
     "3.3": Problem(
         Formula(

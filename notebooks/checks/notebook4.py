@@ -199,8 +199,9 @@ EXERCISES: dict[str, Exercise] = {
             ),
             Case(log_weights=np.array([-2000.0, -2001.0, -2000.5]), if_failed=UNDERFLOW),
         ],
-        next_move="First make weights that add up to 1, and print their sum. Then try four "
-        "equal log weights, which must give 4.",
+        next_move="Subtract the largest log weight, take np.exp, and divide by the sum. Square "
+        "those weights, add them up, and take one over the total. Four equal log weights "
+        "must give 4.",
     ),
     "4d": FromPrior(
         lambda w, x, likelihood, prior: softmax(likelihood(w)) @ expit(w @ x),

@@ -162,8 +162,18 @@ EXERCISES: dict[str, Exercise] = {
                 lambda chains, ddof=ddof: run_means_error(chains, ddof, 1) for ddof in (0, 1)
             ],
             "You have averaged across the chains at each step. Which axis runs along one?": [
-                lambda chains: run_means_error(chains.T, 1, chains.shape[1]),
-                lambda chains: run_means_error(chains.T, 1, len(chains)),
+                lambda chains, ddof=ddof, n=n: run_means_error(chains.T, ddof, n(chains))
+                for ddof in (0, 1)
+                for n in (len, np.size, lambda chains: chains.shape[1], lambda _: 1)
+            ],
+            "You take the spread across the chains at each step. What one number sums up a "
+            "whole chain?": [
+                lambda chains, ddof=ddof, n=n: (
+                    chains.mean(),
+                    chains.std(axis=0, ddof=ddof).mean() / math.sqrt(n(chains)),
+                )
+                for ddof in (0, 1)
+                for n in (len, np.size, lambda chains: chains.shape[1])
             ],
             "You divide by the square root of the wrong count. How many means are there?": [
                 lambda chains, n=n: run_means_error(chains, 1, n(chains))

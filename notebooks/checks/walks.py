@@ -62,8 +62,8 @@ def review_walk(
         raise Wrong(f"Some entries are zero, as if they were never filled in. {RECORD}", expected)
     if not target.seen:
         raise Wrong(
-            "Your function never calls its argument `log_target`. Does it use the lesson's `TAIL`, "
-            "or a formula, in its place? It must work for any target.",
+            "Your function never calls its argument `log_target`. Does it use one particular "
+            "density in its place? It must work for any target.",
             "a chain for the target that it is given",
         )
 
@@ -76,10 +76,11 @@ def review_walk(
     nudge = (
         _from_proposals(chain, target, start, step_size) if begins_well and np.ptp(chain) else ""
     )
+    n_moves = np.count_nonzero(np.diff(chain, prepend=start))  # a share could round to 0%
     raise Wrong(
         nudge or _from_states(chain, log_p, begins_well),
         "a chain that obeys the acceptance rule",
-        f"moving on {np.mean(np.diff(chain) != 0):.0%} of steps",
+        f"moving on {n_moves:,} of its {n_steps:,} steps",
         lambda: _picture(chain, log_p),
     )
 

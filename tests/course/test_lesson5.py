@@ -28,3 +28,19 @@ def test_the_error_from_runs_is_two_plain_numbers(capsys):
     assert "5c: correct" in capsys.readouterr().out
     check("5c", lambda chains: estimate_mean(chains.mean(axis=1)))
     assert "plain numbers" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("ddof", [0, 1])
+@pytest.mark.parametrize("axis", [0, 1])
+def test_averaging_over_the_wrong_axis_is_named(ddof, axis, capsys):
+    check("5c", lambda c: (c.mean(), c.mean(axis=0).std(ddof=ddof) / c.shape[axis] ** 0.5))
+    assert "Which axis runs along one?" in " ".join(capsys.readouterr().out.split())
+
+
+def test_a_chain_that_seldom_moves_is_told_how_often_it_did(capsys):
+    def moves_twice(log_target, start, n_steps, step_size, rng):
+        log_target(start)
+        return [start + 0.1] * 5 + [start + 0.2] * (n_steps - 5)
+
+    check("5a", moves_twice)
+    assert "moving on 2 of its" in " ".join(capsys.readouterr().out.split())

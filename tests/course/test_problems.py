@@ -110,7 +110,7 @@ def test_answers_agree_with_independent_calculations():
         ("1.5", {"a": "Too  Big", "B": "about-right", "C": "small"}, "correct"),
         ("1.5", {"A": "too big", "B": ..., "C": ...}, "right so far"),
         ("1.5", {"A": "not too big"}, "Which of these"),
-        ("1.5", {"A": "too small"}, "run the experiment"),
+        ("1.5", {"A": "too small"}, "an experiment agrees"),
         ("1.5", {"D": "too big"}, 'Keep the form {"A": ...'),
         ("2.1", lambda S, sigma: math.sqrt(sigma**2 / S), "correct"),
         ("2.1", lambda s, n: 2 * s / n**0.5, "always 2 times"),

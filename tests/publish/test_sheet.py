@@ -1,11 +1,18 @@
 """The tutorial sheet."""
 
+import re
+
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_markdown_cell
 
+from helpers.course import checks
+from helpers.course.checks.problems import EXPERIMENT
 from mc_tutorial.handouts.typeset import Typesetter
+from mc_tutorial.notebooks import course_notebooks, read_notebook
+from mc_tutorial.outline import checked_ids
+from mc_tutorial.week import week_notebook
 from tests.publish.making import code
 from tests.publish.test_posting import handouts, topic
 
@@ -62,7 +69,7 @@ def test_each_cell_goes_under_its_part_and_a_task_gives_only_its_hint(tmp_path):
     assert handouts(tmp_path, path, "--strict", edition="questions") == 0
     folder = tmp_path / "questions"
     notebook = text_of(folder / "sheet_questions.ipynb")
-    order = ["STEM", "FIRST", "EXTRA", "code for (a)", "answer for (a)", "SECOND", "NUDGE", "LATE"]
+    order = ["STEM", "FIRST", "EXTRA", "code for (a)", "SECOND", "NUDGE", "LATE", "Your answers"]
     assert sorted(order, key=notebook.index) == order
     assert "WORDING" not in notebook
     for name in ["a_questions.ipynb", "a.html", "sheet.html"]:
@@ -117,3 +124,49 @@ def test_an_answer_left_off_the_sheet_is_named(tmp_path, capsys):
 def test_tagging_only_the_answers_heading_is_not_enough(tmp_path):
     path = topic(tmp_path, "a", tagged("TASK"), tagged("## Worked answer"), "So.", "## Next")
     assert handouts(tmp_path, path, "--strict") == 1
+
+
+def week_of(*paths):
+    return week_notebook({path: read_notebook(path) for path in paths}).cells
+
+
+def test_a_part_that_ends_with_a_proof_has_no_empty_cell(tmp_path):
+    proof = tagged_code('check("1.1-proof", """\n    = ...\n""")', "week-a")
+    cells = week_of(topic(tmp_path, "a", tagged(QUESTION), proof, "## Next"))
+    assert re.findall(r"Your code for \((.)\)", "".join(cell.source for cell in cells)) == ["b"]
+
+
+def test_the_opening_adds_up_the_times_only_if_every_question_has_one(tmp_path):
+    a = topic(tmp_path, "a", tagged("Allow 70 minutes, or 30 for (a)."), "## Next")
+    b = topic(tmp_path, "b", tagged("Allow 75 minutes, or 20 for (b)."), "## Next")
+    untimed = topic(tmp_path, "c", tagged(QUESTION), "## Next")
+    opening = week_of(a, b)[0].source
+    assert re.findall(r"about ([\d.]+ \w+)", opening) == ["2.5 hours", "50 minutes"]
+    assert "Allow" not in week_of(a, untimed)[0].source
+
+
+def texts_in(thing):
+    """Every string that a task holds, however deep."""
+    if isinstance(thing, str):
+        return [thing]
+    if isinstance(thing, dict):
+        return texts_in(list(thing.items()))
+    if isinstance(thing, list | tuple):
+        return [text for item in thing for text in texts_in(item)]
+    if hasattr(thing, "__dict__") and not callable(thing):
+        return texts_in(list(vars(thing).values()))
+    return []
+
+
+def test_no_check_on_the_sheet_points_to_what_only_a_lesson_has():
+    elsewhere = re.compile(
+        r"(notebook|problem|exercise|parts?) \d|own cell|slider|the (experiment|figure|lesson)"
+        r"|(cell|table|plot) (above|below)",
+        re.IGNORECASE,
+    )
+    source = "\n".join(cell.source for cell in week_of(*course_notebooks()))
+    ids = set(checked_ids(source)) - {"example"}
+    assert 10 <= len(ids) <= 14  # more would not fit the time that the sheet states
+    said = [EXPERIMENT, *texts_in([checks.tasks()[task_id] for task_id in ids])]
+    assert len(said) > 100
+    assert [text for text in said if elsewhere.search(text)] == []

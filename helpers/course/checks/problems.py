@@ -18,7 +18,8 @@ from helpers.course.checks.running import quiet
 
 __all__ = ["Choice", "Formula", "Number", "Problem", "Selection"]
 
-EXPERIMENT = "Now run the experiment below, and see what happens."
+# It names no place, since the one-week notebook has a prediction but not its experiment.
+EXPERIMENT = "Now see whether an experiment agrees."
 
 ROUNDING_SLACK = 1e-9  # so that an answer on the very edge of its tolerance is right
 SAME_NUMBER = 1e-3  # the largest relative gap between an answer and a mistake that it shows
@@ -180,7 +181,7 @@ class Part(Protocol):
 
 
 class Problem:
-    """One part, or named parts. A wrong `prediction` is sent to the experiment that follows.
+    """One part, or named parts. A wrong `prediction` is sent to an experiment.
 
     `why` gives the reason once every part is right, so that a lucky guess still teaches.
     `next_move` is said after two misses: what to do next, or a smaller step, but not the answer.
