@@ -11,6 +11,7 @@ import numpy as np
 from helpers.course import lessons
 from helpers.course.checks.problems import Choice
 from helpers.course.checks.running import quiet
+from helpers.course.steady_random import SteadyGenerator
 from helpers.course.values import Value
 
 __all__ = ["Choice", "Question", "Value", "kind", "listing"]
@@ -69,7 +70,7 @@ class Kind:
     def draw(self, seed: int) -> Question:
         """Draws again until a question is made whose answer tells each mistake from the rest."""
         name_as_number = zlib.crc32(self.name.encode())  # so that each kind gets its own numbers
-        rng = np.random.default_rng([seed, name_as_number])
+        rng = SteadyGenerator([seed, name_as_number])
         with quiet():
             for _ in range(MAX_DRAWS):
                 question = self.make(rng)

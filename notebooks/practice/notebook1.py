@@ -10,7 +10,7 @@ from scipy.special import expit, logit, logsumexp, softmax
 from helpers.course.figures import style
 from helpers.course.questions import Choice, Question, Value, kind, listing
 
-from .drawing import pick
+from .drawing import dot, pick
 
 RIVALS = [
     ("languages", "a paragraph of text"),
@@ -43,10 +43,9 @@ def posterior_from_activations(rng: Generator) -> Question:
         mistakes["That still counts the model that was ruled out."] = softmax(a)[k]
     c, place = a[kept].max(), list(kept).index(k)
     terms = np.exp(a[kept] - c)
+    upside_down = softmax(-a[kept])[place]
     mistakes |= {
-        "That favours the lowest activation. Check the signs of your exponents.": softmax(-a[kept])[
-            place
-        ],
+        "That favours the lowest activation. Check the signs of your exponents.": upside_down,
         "That is the model's shifted term. The probabilities must add up to 1.": terms[place],
         "That is the log of the probability. One step remains.": np.log(terms[place] / terms.sum()),
     }
@@ -100,7 +99,7 @@ def log_sum_exp_by_hand(rng: Generator) -> Question:
         }
     c = a.max()
     terms = np.exp(a - c)
-    inside = signs @ terms / divisor
+    inside = dot(signs, terms) / divisor
     mistakes["You shifted the logs, but did not undo the shift."] = np.log(inside)
     if task == 0:
         mistakes["That is only the largest term. The others are not negligible here."] = c
@@ -137,7 +136,7 @@ def what_underflowing_code_returns(rng: Generator) -> Question:
         ][form]
         if form == 0 and size != "moderate":
             result, why = ("-inf", "The log of 0") if size == "tiny" else ("inf", "Its log")
-            why = f"{reached} So does their sum. {why} is `{result}`."
+            why = f"{reached} So would their sum. {why} is `{result}`."
         else:
             result, why = "right", reached
         larger = {"That is only the larger term. The other is not negligible here.": a.max()}
@@ -175,11 +174,11 @@ def what_underflowing_code_returns(rng: Generator) -> Question:
         "In standard floating point, $e^x$ underflows below about $x = -745$, and overflows above "
         f"about $x = 710$. With $a = {a[0]:.1f}$ and $b = {a[1]:.1f}$, NumPy evaluates\n\n"
         f"```\n{code}\n```\n\n"
-        "Say what it **returns**: `0`, `inf`, `-inf`, `NaN`, or `right` if it gives the right "
-        "value to many figures. Then find the expression's **value** in exact arithmetic. Logs "
-        "are natural.",
+        "What does the code return: `0`, `inf`, `-inf`, `NaN`, or the `right` value to many "
+        "figures? What is the expression's value in exact arithmetic? Logs are natural.",
         {"returns": Choice(result, replies), "value": exact},
-        f"{why} So the verdict is `{result}`.\n\n{how}, which is ${exact.shown}$.",
+        f"{why} The code's result is `{result}`.\n\n{how}, which is ${exact.shown}$.",
+        labels={"returns": "the code's result", "value": "the exact value"},
     )
 
 
@@ -271,8 +270,8 @@ def laplace_in_one_dimension(rng: Generator) -> Question:
         rf"$p(w, D) = e^{{-{constant}}}\, {joint}$. Laplace's approximation replaces it by a "
         r"Gaussian bump, whose area is $p(D) \approx p(w^*, D) \sqrt{2\pi / H}$. Here $w^*$ is the "
         r"mode, and $H = E''(w^*)$ is the curvature of the energy $E(w) = -\log p(w, D)$. Logs are "
-        "natural.\n\nFind the standard deviation (**sd**) of that Gaussian, and the approximation "
-        r"to $\log p(D)$ (**evidence**).",
+        "natural.\n\nFind the standard deviation of that Gaussian, and the approximation "
+        r"to the log marginal likelihood, $\log p(D)$.",
         {"sd": sd, "evidence": evidence},
         f"The energy is $E(w) = {energy} + {constant}$. Its slope, ${slope}$, is zero at "
         f"$w^* = {mode:.4f}$. Its curvature is ${bend}$, which gives $H = {H:.5g}$ there. The bump "
@@ -282,6 +281,7 @@ def laplace_in_one_dimension(rng: Generator) -> Question:
         rf"The log of its height is $-E(w^*) = {height:.3f}$, and the log of its width is "
         rf"$\frac12 \log(2\pi / H) = {width:z.3f}$. Their sum is "
         rf"$\log p(D) \approx {evidence.shown}$.",
+        labels={"sd": "the standard deviation", "evidence": "the log marginal likelihood"},
     )
 
 
@@ -380,8 +380,8 @@ def faulty_line_in_a_log_posterior(rng: Generator) -> Question | None:
         "probability `priors[k]`. Given the counts in a sequence of tosses, this function should "
         "return the natural log of each model's posterior probability. It must work for millions "
         "of tosses, however badly some models fit. Exactly one line is wrong.\n\n"
-        f"{listing(lines)}\n\nGive the number of the faulty **line**. Then find the first entry of "
-        f"the mended function's **output** for {heads} heads and {tails} tails, with `thetas` "
+        f"{listing(lines)}\n\nWhich line is it? Then find the first entry of "
+        f"the mended function's output for {heads} heads and {tails} tails, with `thetas` "
         f"$= ({_row(thetas, 'g')})$ and `priors` $= ({_row(priors)})$.",
         {"line": Choice(place + 2, replies), "output": output},
         f"Line {place + 2} {faults[faulty]}. It should be `{mended}`.\n\nThe first activation is "
@@ -389,6 +389,7 @@ def faulty_line_in_a_log_posterior(rng: Generator) -> Question | None:
         f"= {a[0]:.3f}$, and in the same way the second is ${a[1]:.3f}$. Their log-sum-exp is "
         rf"${a.max():.3f} + \log(1 + e^{{{-np.ptp(a):z.3f}}}) = {logsumexp(a):.3f}$. Subtracting "
         f"it from the first activation gives ${output.shown}$.",
+        labels={"line": "the faulty line", "output": "the first entry of the output"},
     )
 
 
@@ -416,26 +417,26 @@ def posterior_from_plotted_likelihoods(rng: Generator) -> Question | None:
     replies[names[priors.argmax()]] = "No prior is larger, but the likelihoods count too."
     replies[names[fits.argmax()]] = "That model fits best, but the priors count too."
     del replies[names[best]]
+    priors_not_logged = softmax(fits + priors)[best]
     chance = Value(
         terms[best] / terms.sum(),
         {
             "That leaves out the priors.": softmax(fits)[best],
-            "You added the priors to the logs. Take their logs first.": softmax(fits + priors)[
-                best
-            ],
+            "You added the priors to the logs. Take their logs first.": priors_not_logged,
             "That is likelihood times prior, shifted. It still needs normalising.": terms[best],
         },
     )
     return Question(
         f"Models A, B, C and D stand for the only four {rivals} that could explain {data}. Their "
         f"prior probabilities are {_row(priors, '.2f')}, in that order. The figure shows the "
-        "natural logs of their likelihoods, which are all whole numbers. Which **model** (A, B, C "
+        "natural logs of their likelihoods, which are all whole numbers. Which model (A, B, C "
         "or D) is the most probable after seeing the data, and what is its posterior "
-        "**probability**?",
+        "probability?",
         {"model": Choice(names[best], replies), "probability": chance},
         f"The figure gives $({_row(fits, 'd')})$. Subtract the largest, which leaves the posterior "
         f"unchanged, to get $({_row(fits - fits.max(), 'd')})$. Exponentiate, and multiply by the "
         f"priors: {_row(terms, '.5f')}. The largest belongs to model {names[best]}, whose share of "
         f"the total is ${terms[best]:.5f} / {terms.sum():.5f} = {chance.shown}$.",
         picture,
+        labels={"model": "the most probable model", "probability": "the posterior probability"},
     )

@@ -82,7 +82,7 @@ def samples_for_an_accuracy(rng: Generator) -> Question | None:
         f"A pilot run estimates {pick(rng, QUANTITIES)} from {S:,} independent samples, with a "
         f"standard error of {error}.{took} You need a bar that reaches only {reach} either side of "
         "the estimate and covers the truth about 95% of the time (take that as ±2 standard "
-        f"errors). You keep the pilot's samples. How many **more** {unit} do you expect to need?",
+        f"errors). You keep the pilot's samples. How many *more* {unit} do you expect to need?",
         more,
         rf"The standard error must fall to ${reach} / 2 = {reach / 2:g}$. It falls as $1/\sqrt S$, "
         rf"so the work grows by a factor of $({error} / {reach / 2:g})^2 = {ratio**2:.3f}$. That "
@@ -135,17 +135,21 @@ def bars_that_miss_in_a_figure(rng: Generator) -> Question | None:
         f"Each of {n} independent runs averages {root**2:,} independent samples from a "
         f"distribution with mean {truth} and standard deviation {sd}. The figure gives every "
         f"estimate a bar that reaches {reach} either side. How many of these bars miss the true "
-        "mean (**seen**)? How many would miss on average, if the whole experiment were repeated "
-        "many times (**expected**)?\n\nTreat the averages as Gaussian. The standard Gaussian's "
+        "mean? How many would miss on average, if the whole experiment were repeated "
+        "many times?\n\nTreat the averages as Gaussian. The standard Gaussian's "
         f"cumulative distribution function has {table}.",
         {"seen": seen, "expected": expected},
-        f"The bars wholly above the line number {above}, and those wholly below it {below}, so "
+        f"Counting bars, we find {above} wholly above the line and {below} wholly below it, so "
         rf"{seen.shown} miss. Each estimate has standard error ${sd} / \sqrt{{{root**2}}} = "
         f"{error:.4g}$, so a bar reaches ${reach} / {error:.4g} = {z}$ standard errors. It misses "
         "when the estimate is further out than that, on either side, which has probability "
         rf"$2(1 - {cdf(z):.4f}) = {2 * tail:.4f}$. So we expect ${n} \times {2 * tail:.4f} = "
         f"{expected.shown}$ misses. The number seen is random, and varies around that.",
         picture,
+        labels={
+            "seen": "the count of misses in the figure",
+            "expected": "the expected number of misses",
+        },
     )
 
 
@@ -165,7 +169,8 @@ def rare_event_relative_error(rng: Generator) -> Question | None:
         },
     )
     if rng.random() < 0.5:
-        name, ask = "samples", f"How many trials would make it {percent}% (**samples**)?"
+        name, label = "samples", "the number of trials"
+        ask = f"How many trials would make it {percent}%?"
         r = percent / 100
         part = Value(
             (odds - 1) / r**2,
@@ -180,10 +185,8 @@ def rare_event_relative_error(rng: Generator) -> Question | None:
         )
         last = f"Setting that to {r} gives $S = {odds - 1} / {r}^2$, or about {part.shown}."
     else:
-        name, ask = (
-            "ratio",
-            "What is it for this run, as a number and not a percentage (**ratio**)?",
-        )
+        name, label = "ratio", "the relative error"
+        ask = "What is it for this run, as a number and not a percentage?"
         ratio = sqrt((odds - 1) / S)
         part = Value(
             ratio,
@@ -197,13 +200,14 @@ def rare_event_relative_error(rng: Generator) -> Question | None:
         f"{event} with probability $P$, which is in fact 1 in {odds:,}. An engineer estimates $P$ "
         f"by the fraction of {S:,} independent simulated trials in which this happens, and "
         "estimates the standard error from the same trials. What is the probability that the "
-        "report is 0 ± 0 (**chance**)?\n\nThe relative error is the true standard error divided "
+        "report is 0 ± 0?\n\nThe relative error is the true standard error divided "
         f"by $P$. {ask}",
         {"chance": chance, name: part},
         "The report is 0 ± 0 when no trial shows the event. The trials are independent, so that "
         f"has probability $(1 - 1/{odds})^{{{S}}} = {chance.shown}$.\n\nEach term is 0 or 1, with "
         r"variance $P(1 - P)$. So the standard error is $\sqrt{P(1 - P)/S}$, and the relative "
         rf"error is $\sqrt{{(1 - P)/(SP)}} = \sqrt{{{odds - 1}/S}}$. {last}",
+        labels={"chance": "the probability of 0 ± 0", name: label},
     )
 
 
@@ -232,19 +236,21 @@ def whether_two_estimates_disagree(rng: Generator) -> Question | None:
     else:
         verdict = Choice("no", {"yes": "Two right programs differ too. Is this gap unusual?"})
         moral = "That is under 2, so no: chance explains it. This does not prove either right."
-    halved = f"Halving the bars gives standard errors of {first} and {second}. " * (k == 2)
+    halved = ""
+    if k == 2:
+        halved = f"Halving the bars gives standard errors of {first} and {second}. "
     return Question(
         f"Two programs estimate {pick(rng, QUANTITIES)}, each from its own large set of "
         f"independent samples. They report {a:.3f} ± {k * first:.3f} and {b:.3f} ± "
         f"{k * second:.3f}, where each ± is {bar}. "
-        "How far apart are the estimates, in standard errors of their difference (**distance**, "
-        "a positive number)? If more than 2 counts as a disagreement, do they **disagree** (yes "
-        "or no)?",
+        "How far apart are the estimates, in standard errors of their difference? Give a positive "
+        "number. If more than 2 counts as a disagreement, do they disagree (yes or no)?",
         {"distance": distance, "disagree": verdict},
         f"{halved}The estimates are independent, so the variance of their difference is the sum of "
         rf"their variances. Its standard error is $\sqrt{{{first}^2 + {second}^2}} = {spread:.5f}$."
         f" The gap is {gap:.3f}, so the distance is ${gap:.3f} / {spread:.5f} = {distance.shown}$."
         f" {moral}",
+        labels={"distance": "the distance in standard errors", "disagree": "whether they disagree"},
     )
 
 
@@ -275,17 +281,18 @@ def reporting_to_the_right_figures(rng: Generator) -> Question | None:
         for letter, n in options.items()
         if n != places
     }
-    listed = "; ".join(f"({letter}) {mean:.{n}f}" for letter, n in options.items())
+    listed = "\n".join(f"- ({letter}) {mean:.{n}f}" for letter, n in options.items())
     return Question(
         f"A program estimates {pick(rng, QUANTITIES)} from {S:,} independent samples. It prints "
         f"their mean, {mean:.7f}, and their variance, {variance:g}. Find the estimate's standard "
-        "error (**error**). A report should round that error to two significant figures, and the "
-        f"estimate to the same decimal place. Which of these belongs in the **report**?"
+        "error. A report should round that error to two significant figures, and the "
+        f"estimate to the same decimal place. Which of these belongs in the report?"
         f"\n\n{listed}",
         {"error": error, "report": Choice(right, replies)},
         rf"The standard error is $\sqrt{{{variance:g} / {S}}} = {error.shown}$. Its second "
         f"significant figure is in decimal place {places}, so we report {mean:.{places}f} ± "
         f"{std_err:.{places}f}, which is option {right}. Further digits would be noise.",
+        labels={"error": "the standard error", "report": "the option to report"},
     )
 
 
@@ -338,12 +345,13 @@ def faulty_line_in_an_error_bar(rng: Generator) -> Question | None:
         "Given an array of $S$ independent samples, this function should estimate "
         rf"$\mathbb E[x^{power}]$, and return the ends of a bar that reaches {k} standard errors "
         "either side. It should estimate the variance of one term with the divisor $S - 1$. "
-        f"Exactly one line is wrong.\n\n{code}\n\nWhich **line** is it (1 to 10)? Once it is "
-        f"mended, what is the **upper** end of the bar for the samples {', '.join(map(str, x))}?",
+        f"Exactly one line is wrong.\n\n{code}\n\nWhich line is it (1 to 10)? Once it is "
+        f"mended, what is the upper end of the bar for the samples {', '.join(map(str, x))}?",
         {"line": line, "upper": upper},
         f"Line {at + 2} is wrong. It should be `{steps[at][0]}`, which {steps[at][1]}. The terms "
         f"are {', '.join(map(str, values))}, with mean {mean:g}. Their squared deviations sum to "
         f"{3 * sd**2:.2f}, and dividing by 3 gives a variance of {sd**2:.2f}. The standard error "
         rf"is $\sqrt{{{sd**2:.2f} / 4}} = {sd / 2:.3f}$, so the upper end is "
         rf"${mean:g} + {k} \times {sd / 2:.3f}$, or about {upper.shown}.",
+        labels={"line": "the faulty line", "upper": "the upper end of the bar"},
     )

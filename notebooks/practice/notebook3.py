@@ -12,8 +12,12 @@ from helpers.course.questions import Choice, Question, Value, kind, listing
 from .drawing import between
 
 
-def _power(k: int) -> str:
-    return "x" if k == 1 else f"x^{k}"
+def _power(k: int, base: str = "x") -> str:
+    return base if k == 1 else f"{base}^{k}"
+
+
+def _times(k: int, term: str) -> str:
+    return term if k == 1 else f"{k} {term}"
 
 
 @kind(3, "Choosing the constant", marks=5, central=True)
@@ -25,7 +29,7 @@ def smallest_envelope_constant(rng: Generator) -> Question | None:
     no_factor = "You have dropped the constant factor in q, which makes its area 1."
     if family == 0:
         width, m = between(rng, 1.2, 6), int(rng.integers(1, 3))
-        power = "^2" * (m == 2)
+        power = "^2" if m == 2 else ""
         target = rf"{_power(k)} ({width} - x){power}$ on $[0, {width}]"
         proposal = "uniform on that interval"
         x = k * width / (k + m)
@@ -34,8 +38,11 @@ def smallest_envelope_constant(rng: Generator) -> Question | None:
         mistakes = {no_q: peak, "You multiplied by q. Solve c q ≥ target for c.": peak / width}
         if k != m:
             mistakes["The target is not symmetric. Where is its peak?"] = middle * width
-        quotient, slope = rf"{width}\, {_power(k)} ({width} - x){power}", f"{m}/({width} - x)"
-        slope = f"{k}/x - {slope}"
+        quotient, slope = (
+            rf"{width}\, {_power(k)} ({width} - x){power}",
+            f"{k}/x - {m}/({width} - x)",
+        )
+        log_quotient = _times(k, r"\log x") + " + " + _times(m, rf"\log({width} - x)")
     elif family == 1:
         gap = between(rng, 0.3, 1.6)
         a, x = round(rate + gap, 1), k / gap
@@ -43,12 +50,14 @@ def smallest_envelope_constant(rng: Generator) -> Question | None:
         value, peak = x**k * exp(-k) / rate, (k / a) ** k * exp(-k)
         mistakes = {no_q: peak, at_mode: peak * exp(rate * k / a) / rate, no_factor: value * rate}
         quotient, slope = f"{_power(k)} e^{{-{gap} x}} / {rate}", f"{k}/x - {gap}"
+        log_quotient = _times(k, r"\log x") + f" - {gap} x"
     else:
         a = between(rng, 0.2, 1.5, 2)
         target, x = rf"e^{{-{a} x^2}}$ for $x \ge 0", rate / (2 * a)
         value = exp(rate * x / 2) / rate
         mistakes = {no_q: 1, at_mode: 1 / rate, no_factor: value * rate}
         quotient, slope = f"e^{{{rate} x - {a} x^2}} / {rate}", f"{rate} - {2 * a:g} x"
+        log_quotient = f"{rate} x - {a} x^2"
     c = Value(value, mistakes)
     if not 0.05 < value < 900:
         return None
@@ -58,7 +67,8 @@ def smallest_envelope_constant(rng: Generator) -> Question | None:
         "is a valid envelope?",
         c,
         rf"We need $c \ge \tilde p(x)/q(x)$ at every $x$, so the smallest $c$ is the largest value "
-        rf"of $$\frac{{\tilde p(x)}}{{q(x)}} = {quotient}.$$ The derivative of its log is "
+        rf"of $$\frac{{\tilde p(x)}}{{q(x)}} = {quotient}.$$ Its log is easier to "
+        f"differentiate, and apart from a constant it is ${log_quotient}$. The derivative is "
         f"${slope}$, which falls through zero at $x = {x:.4g}$, so the maximum is there. Putting "
         f"that $x$ into the quotient gives $c = {c.shown}$.",
     )
@@ -167,9 +177,8 @@ def verdict_on_a_proposal(rng: Generator) -> Question | None:
     return Question(
         rf"A rejection sampler has the unnormalised target $\tilde p(x) = {target}$. Its proposal "
         rf"density $q$ is {proposal}, and $c = {c}$ makes a valid envelope. It proposes $x = {x}$."
-        "\n\nWhat is the **probability** that this proposal will be accepted? The sampler then "
-        rf"draws $u = {u}$, which sets the height $u\, c\, q(x)$. Is the **verdict** accept or "
-        "reject?",
+        "\n\nWhat is the probability that this proposal will be accepted? The sampler then "
+        rf"draws $u = {u}$, which sets the height $u\, c\, q(x)$. Does it accept or reject?",
         {
             "probability": chance,
             "verdict": Choice(right, {wrong: "Is the random height under the target, or over it?"}),
@@ -179,6 +188,10 @@ def verdict_on_a_proposal(rng: Generator) -> Question | None:
         f"height under the envelope is below the target with probability "
         f"${p:.4g}/{c * q:.4g} = {chance.shown}$. Here $u = {u}$ is "
         f"{'below' if u < r else 'above'} that ratio, so we {right}.",
+        labels={
+            "probability": "the probability of acceptance",
+            "verdict": "the sampler's decision",
+        },
     )
 
 
@@ -217,12 +230,13 @@ def rejection_on_a_discrete_target(rng: Generator) -> Question | None:
             },
         )
         return Question(
-            text + "Find the smallest valid **c**, and the acceptance **rate** that it gives.",
+            text + "Find the smallest valid $c$, and the acceptance rate that it gives.",
             {"c": c, "rate": rate},
             rf"The quotients $\tilde p/q$ are {', '.join(f'{r:.4g}' for r in quotients)}. The "
             f"envelope must cover every value, so $c$ is the largest, {c.shown}. A proposal is "
             rf"$x$ and is accepted with probability $\tilde p(x)/c$. Adding over $x$ gives the "
             f"rate, $Z/c = {Z}/{least:.4g} = {rate.shown}$.",
+            labels={"c": "the smallest valid c", "rate": "the acceptance rate"},
         )
     low, i = int(least * rng.uniform(0.4, 0.8)), int(rng.integers(size))
     if low <= quotients.min():
@@ -262,6 +276,10 @@ def sample_by_inverting_a_cdf(rng: Generator) -> Question:
             "That would do if the density began at 0. Where is F zero?": high * u ** (1 / m),
             "Normalise the density first, so that F ends at 1.": (start + m * u) ** (1 / m),
         }
+        integrand = _power(k, "t")
+        integral = rf"\int_{{{low}}}^x {integrand}\, dt = \frac{{x^{m} - {low}^{m}}}{{{m}}}"
+        whole = rf"At $x = {high}$ that is $({high}^{m} - {low}^{m})/{m}$"
+        rearranged = rf"x^{m} = {low}^{m} + {u}\, ({high}^{m} - {low}^{m})"
         cdf = rf"\frac{{x^{m} - {low}^{m}}}{{{high}^{m} - {low}^{m}}}"
         solved = rf"({start:.5g} + {u} \times {span:.5g})^{{1/{m}}}"
     elif family == 1:
@@ -272,6 +290,11 @@ def sample_by_inverting_a_cdf(rng: Generator) -> Question:
                 low * (1 - u) ** (-1 / (k + 2))
             ),
         }
+        m = k + 1
+        integral = rf"\int_{{{low}}}^x t^{{-{k + 2}}}\, dt"
+        integral += rf" = \frac{{{low}^{{-{m}}} - x^{{-{m}}}}}{{{m}}}"
+        whole = f"As $x$ grows, that tends to ${low}^{{-{m}}}/{m}$"
+        rearranged = f"({low}/x)^{m} = 1 - {u}"
         cdf, solved = f"1 - ({low}/x)^{k + 1}", rf"{low} \times (1 - {u})^{{-1/{k + 1}}}"
     else:
         rate = between(rng, 0.2, 0.9)
@@ -283,16 +306,20 @@ def sample_by_inverting_a_cdf(rng: Generator) -> Question:
                 -log(1 - u) / rate
             ),
         }
+        integral = rf"\int_0^x e^{{-{rate} t}}\, dt = \frac{{1 - e^{{-{rate} x}}}}{{{rate}}}"
+        whole = f"At $x = {high}$ that is ${mass:.4f}/{rate}$"
+        rearranged = rf"e^{{-{rate} x}} = 1 - {u} \times {mass:.4f}"
         cdf = rf"\frac{{1 - e^{{-{rate} x}}}}{{1 - e^{{-{rate} \times {high}}}}}"
-        solved = rf"-\ln(1 - {u} \times {mass:.4f})/{rate}"
+        solved = rf"-\log(1 - {u} \times {mass:.4f})/{rate}"
     x = Value(value, mistakes)
     return Question(
         f"A density is proportional to ${density}$, and is zero elsewhere. You sample it by "
         "solving $F(x) = u$, where $F$ is its cumulative distribution function and $u$ is uniform "
         f"on $[0, 1]$. Which sample does $u = {u}$ give?",
         x,
-        "Integrate from the lower limit up to $x$, and divide by the whole area, so that $F$ runs "
-        f"from 0 to 1: $$F(x) = {cdf}.$$ Solving $F(x) = {u}$ gives $x = {solved} = {x.shown}$.",
+        f"The area from the lower limit up to $x$ is $${integral}.$$ {whole}, the whole area. "
+        f"Dividing by it makes $F$ run from 0 to 1: $$F(x) = {cdf}.$$ Setting $F(x) = {u}$ gives "
+        f"${rearranged}$, so $x = {solved} = {x.shown}$.",
     )
 
 
@@ -343,14 +370,15 @@ def best_envelope_in_a_figure(rng: Generator) -> Question | None:
     return Question(
         rf"Each panel shows the same unnormalised target, whose area is {Z} and which is zero "
         r"outside $[0, 6]$. The dashed curves are $c\, q(x)$ for four normal densities $q$. Which "
-        "**panel**, A, B, C or D, gives correct samples by rejection with the fewest proposals? "
-        "What is its acceptance **rate**?",
+        "panel, A, B, C or D, gives correct samples by rejection with the fewest proposals? "
+        "What is its acceptance rate?",
         {"panel": Choice(names[best], replies), "rate": rate},
         f"In {low} the dashed curve dips below the target, so too few samples would land there. "
         "The others are valid. The area under an envelope is $c$, and the acceptance rate is "
         f"$Z/c$, so we want the valid one with the smallest $c$. That is {names[best]}, with a "
         f"rate of ${Z}/{c[best]} = {rate.shown}$.",
         picture,
+        labels={"panel": "the best panel", "rate": "the acceptance rate"},
     )
 
 
@@ -435,11 +463,12 @@ def faulty_rejection_sampler(rng: Generator) -> Question | None:
         rf"valid constant $c = {c}$ to keep samples of $\tilde p(x) = x\, e^{{-{a} x}}$ on "
         "$x > 0$. It should then estimate the target's mean, the standard error of that estimate, "
         r"and the area $Z$ under $\tilde p$. An exponential's `scale` is its mean."
-        f"\n\n{listing(lines)}\n\nWhich one **line**, from 1 to {len(lines)}, is wrong? Once it is "
-        f"mended, what is the expected **number** kept out of {n:,} proposals? You may use "
+        f"\n\n{listing(lines)}\n\nWhich one line, from 1 to {len(lines)}, is wrong? Once it is "
+        f"mended, what is the expected number kept out of {n:,} proposals? You may use "
         r"$\int_0^\infty x\, e^{-a x}\, dx = 1/a^2$.",
         {"line": Choice(bad + 1, replies), "number": count},
-        f"Line {bad + 1} is wrong, because {reason}. It should be `{mended}`.\n\nThe target's area "
+        f"Line {bad + 1} is wrong. It should be `{mended}`, because {reason}.\n\nThe target's area "
         f"is $Z = 1/{a}^2 = {1 / a**2:.6g}$, and the acceptance rate is $Z/c$. So on average the "
         rf"mended code keeps ${n} \times {1 / a**2:.6g}/{c}$ proposals, or about {count.shown}.",
+        labels={"line": "the faulty line", "number": "the expected number kept"},
     )

@@ -9,6 +9,8 @@ from numpy.random import Generator
 from helpers.course.figures import style
 from helpers.course.questions import Choice, Question, Value, kind, listing
 
+from .drawing import dot
+
 
 def _listed(numbers: Iterable[Any], form: str = ".5g") -> str:
     return "$" + r",\ ".join(f"{number:z{form}}" for number in numbers) + "$"
@@ -34,15 +36,18 @@ def weighted_mean_from_a_table(rng: Generator) -> Question | None:
     if np.ptp(g) == 0 or cut in x:
         return None
     r = p / q
+    weighted_sum, by_target = dot(r, g), dot(p, g) / p.sum()
     mean = Value(
-        r @ g / r.sum(),
+        weighted_sum / r.sum(),
         {
             "That is the plain average, which describes the proposal. Weight the draws.": g.mean(),
-            "You weighted by the target alone. What decided where the draws fell?": p @ g / p.sum(),
+            "You weighted by the target alone. What decided where the draws fell?": by_target,
             "Your weights are upside down. Should a draw that q favours count for more?": (
                 np.average(g, weights=1 / r)
             ),
-            "Dividing by the number of draws needs a normalised target. Is this one?": r @ g / 4,
+            "Dividing by the number of draws needs a normalised target. Is this one?": (
+                weighted_sum / 4
+            ),
         },
     )
     table = _table({"$x$": x, r"$\tilde p(x)$": p, "$q(x)$": q})
@@ -54,7 +59,7 @@ def weighted_mean_from_a_table(rng: Generator) -> Question | None:
         rf"The weights $r = \tilde p / q$ are {_listed(r)}, and add up to {r.sum():.5g}. We want "
         f"{wanted}, which is the expectation of a function $g$ whose values at the draws are "
         rf"{_listed(g)}. Dividing by the total weight cancels the unknown normaliser: "
-        rf"$\sum r g / \sum r = {r @ g:.5g} / {r.sum():.5g} = {mean.shown}$.",
+        rf"$\sum r g / \sum r = {weighted_sum:.5g} / {r.sum():.5g} = {mean.shown}$.",
     )
 
 
@@ -108,15 +113,16 @@ def error_bar_from_a_few_weights(rng: Generator) -> Question:
     g, r = rng.choice(np.arange(1, 20), 4, replace=False), rng.integers(1, 13, 4)
     name = rng.choice(["a waiting time", "a repair cost", "a day's rainfall", "a queue's length"])
     w = r / r.sum()
-    mu = w @ g
+    mu = (r @ g) / r.sum()  # whole numbers, so the sums are exact
     variance = np.sum(w**2 * (g - mu) ** 2)
+    spread = np.sqrt(dot(w, (g - mu) ** 2))
     mean = Value(mu, {"That is the plain average. The draws do not count equally.": g.mean()})
     error = Value(
         np.sqrt(variance),
         {
             "That is the estimate's variance. One step remains.": variance,
             "That is the spread of g under the target, and not the error of its mean. What "
-            "happens to a term's weight when you take its variance?": np.sqrt(w @ (g - mu) ** 2),
+            "happens to a term's weight when you take its variance?": spread,
             "You treated the terms of the weighted mean as independent, but they share one "
             "denominator. Would your bar be zero for a constant g?": np.std(4 * w * g) / 2,
         },
@@ -125,14 +131,17 @@ def error_bar_from_a_few_weights(rng: Generator) -> Question:
     return Question(
         f"An importance sampler is used to estimate the expectation of {name}, $g$. To test the "
         f"program by hand, you run it with four draws.\n\n{table}\n\nFind the self-normalised "
-        "estimate (**mean**) and its standard error (**error**). Use the usual large-sample "
+        "estimate and its standard error. Use the usual large-sample "
         "formula for a self-normalised estimate, with no $S - 1$ correction.",
         {"mean": mean, "error": error},
         rf"The weights add up to {r.sum()}, so the normalised weights $\bar r$ are "
-        rf"{_listed(w, '.4g')}, and $\hat\mu = {r @ g} / {r.sum()} = {mean.shown}$. The "
-        rf"draws contribute $\bar r (g - \hat\mu)$ to the error: {_listed(w * (g - mu), '.4f')}. "
+        rf"{_listed(w, '.4g')}, and $\hat\mu = {r @ g} / {r.sum()} = {mean.shown}$."
+        "\n\n"
+        r"The standard error is $\sqrt{\sum \bar r^2 (g - \hat\mu)^2}$. The four values of "
+        rf"$\bar r (g - \hat\mu)$ are {_listed(w * (g - mu), '.4f')}. "
         f"Their squares add up to {variance:.5g}, whose square root is "
         f"{error.shown}. A real run needs far more draws for this bar to be honest.",
+        labels={"mean": "the estimate", "error": "the standard error"},
     )
 
 
@@ -147,12 +156,12 @@ def effective_size_of_grouped_weights(rng: Generator) -> Question:
     else:
         given = r = np.array([rng.integers(1, 4), rng.integers(5, 20), 10 * rng.integers(4, 30)])
         what, start = "an unnormalised weight", ""
-    total, squares = n @ r, n @ r**2
+    total, squares = dot(n, r), dot(n, r**2)
     ess = Value(
         total**2 / squares,
         {
             "You counted each group once. How many draws have each weight?": (
-                r.sum() ** 2 / (r @ r)
+                r.sum() ** 2 / dot(r, r)
             ),
             "You squared each group's total weight. Each draw has a square of its own.": (
                 total**2 / np.sum((n * r) ** 2)
@@ -202,10 +211,14 @@ def when_the_weights_have_finite_variance(rng: Generator) -> Question | None:
     b = round(even + (limit - even) * (place - 1 + rng.uniform(0.25, 0.75)), 2)
     if family == 1 and b < 1.1:
         return None
-    verdict = ["bounded", "finite", "infinite"][place]
+    verdict = ["bounded", "finite variance", "infinite variance"][place]
     growth = "Look at the ratio of target to proposal far out. Does it grow or shrink?"
     integral = "For this b, is the integral of the squared target over the proposal finite?"
-    replies = {"bounded": growth, "finite": integral if place else growth, "infinite": integral}
+    replies = {
+        "bounded": growth,
+        "finite variance": growth if verdict == "bounded" else integral,
+        "infinite variance": integral,
+    }
     del replies[verdict]
     edge = Value(
         limit,
@@ -218,14 +231,16 @@ def when_the_weights_have_finite_variance(rng: Generator) -> Question | None:
     safe, within = (r"\ge", ">") if family == 2 else (r"\le", "<")
     return Question(
         rf"An importance sampler has the target $\tilde p(x) = {target}$. Its proposal is "
-        rf"$q(x) \propto {proposal}$. At what value of $b$ (**limit**) does the weights' variance "
-        f"change between finite and infinite?\n\nNow take $b = {b:g}$. Are the **weights** "
-        '"bounded", unbounded but with "finite" variance, or of "infinite" variance?',
+        rf"$q(x) \propto {proposal}$. At what value of $b$ does the weights' variance "
+        f"change between finite and infinite?\n\nNow take $b = {b:g}$. Which describes the "
+        "weights: “bounded”, unbounded but with “finite variance”, or “infinite variance”?",
         {"limit": edge, "weights": Choice(verdict, replies)},
-        rf"The variance is finite if $\int \tilde p^2 / q\, dx$ is. The integrand is proportional "
-        f"to ${square}$, whose integral is finite when {condition}. That means "
-        f"$b {within} {edge.shown}$. The weight itself is proportional to ${ratio}$, "
-        f'which is bounded when $b {safe} {even:.3g}$. So for $b = {b:g}$ we answer "{verdict}".',
+        r"The variance is finite if $\mathbb E_q[r^2] = \int \tilde p^2 / q\, dx$ is. Squaring "
+        f"the target and dividing by the proposal gives a multiple of ${square}$, whose integral "
+        f"is finite when {condition}. That means $b {within} {edge.shown}$.\n\nThe weight itself, "
+        rf"$r = \tilde p / q$, is proportional to ${ratio}$. It is bounded if it does not grow far "
+        f"out, which means $b {safe} {even:.3g}$. So for $b = {b:g}$ we answer “{verdict}”.",
+        labels={"limit": "the limiting value of b", "weights": "the description of the weights"},
     )
 
 
@@ -267,25 +282,29 @@ def proposal_behind_a_weight_curve(rng: Generator) -> Question:
             "That is the log of the weight. One step remains.": np.log(r),
         },
     )
-    p = np.exp(-(x0**2) / 2) / np.sqrt(2 * np.pi)
     listed = "\n".join(
         f"- {name}: mean ${mean}$, standard deviation ${width}$"
         for name, (mean, width) in options.items()
     )
-    trend, size = ("falls", "wider") if s > 1 else ("rises", "narrower")
-    heavy, light = ("left", "right") if m > 0 else ("right", "left")
+    bend, sign, size = ("down", "negative", "wider") if s > 1 else ("up", "positive", "narrower")
+    slope, side = ("falls", "positive") if m > 0 else ("rises", "negative")
+    terms = [-(x0**2) / 2, (x0 - m) ** 2 / (2 * s**2), np.log(s)]
     return Question(
         "An importance sampler's target $p$ is the standard normal density. The figure shows the "
         "log of the weight that a draw at $x$ would get, with no vertical scale. Which of these "
-        f"Gaussians is the **proposal** $q$?\n\n{listed}\n\nWith both densities normalised, "
-        f"calculate the **weight** of a draw at $x = {x0}$.",
+        f"Gaussians is the proposal $q$?\n\n{listed}\n\nWith both densities normalised, "
+        f"calculate the weight of a draw at $x = {x0}$.",
         {"proposal": Choice(right, replies), "weight": weight},
-        f"The curve {trend} towards both ends, so $q$ is {size} than $p$. The weight at any "
-        f"distance to the {heavy} of 0 exceeds that at the same distance to the {light}. The "
-        f"target is symmetric, so $q$ must favour the {light}: it is {right}. At $x = {x0}$, "
-        f"$p = {p:.4g}$. That point is {abs(x0 - m) / s:.4g} of the proposal's standard deviations "
-        f"from its mean, so $q = {p / r:.4g}$, and the weight is $p / q = {weight.shown}$.",
+        r"Let $q$ have mean $m$ and standard deviation $s$. The two factors of $\sqrt{2\pi}$ "
+        r"cancel, so the log weight is $$\log p - \log q = -\frac{x^2}{2} + "
+        r"\frac{(x - m)^2}{2 s^2} + \log s.$$ This is a parabola, in which $x^2$ has the "
+        f"coefficient $(1/s^2 - 1)/2$. The curve bends {bend}, so that is {sign}, and $q$ is "
+        f"{size} than $p$. The slope at $x = 0$ is $-m/s^2$. The curve {slope} there, so $m$ is "
+        f"{side}. That makes it proposal {right}.\n\nWith $x = {x0}$, $m = {m}$ and $s = {s}$, "
+        f"the three terms are {_listed(terms, '.4f')}. They add up to ${np.log(r):z.4f}$, so the "
+        f"weight is $e^{{{np.log(r):z.4f}}} = {weight.shown}$.",
         picture,
+        labels={"proposal": "the proposal", "weight": "the weight of the draw"},
     )
 
 
@@ -368,12 +387,13 @@ def faulty_importance_sampler(rng: Generator) -> Question:
         r"an unnormalised target $\tilde p$ and of $q$ at those draws. It should return the "
         "self-normalised estimate of the target's mean, its standard error, the effective sample "
         r"size, and the log of the estimate of $Z = \int \tilde p\, dx$."
-        f"\n\n{listing(code)}\n\nExactly one **line** is wrong: which, from 1 to {len(code)}? "
-        f"Once it is mended, what is **log_Z** for three draws with `log_p` equal to "
+        f"\n\n{listing(code)}\n\nExactly one line is wrong: which, from 1 to {len(code)}? "
+        f"Once it is mended, what is `log_Z` for three draws with `log_p` equal to "
         f"{_listed(log_p, '.1f')} and `log_q` equal to {_listed(log_q, '.1f')}?",
         {"line": Choice(line, replies), "log_Z": log_Z},
         f"Line {line} should be `{broken} = {mended}`, which {purpose}. The log weights are "
         f"{_listed(log_r, '.1f')}. Subtracting the largest and exponentiating gives "
         f"{_listed(r, '.4f')}, whose average is {r.mean():.4f}. Undoing the scaling, "
         rf"$\log \hat Z = {top:.1f} + \log {r.mean():.4f} = {log_Z.shown}$.",
+        labels={"line": "the faulty line", "log_Z": "the log of the estimate of Z"},
     )

@@ -1,16 +1,17 @@
 """Practice on Metropolis."""
 
 from collections.abc import Callable
-from math import exp, log, sqrt
+from math import exp, fsum, log, sqrt
 
 import numpy as np
 from numpy.random import Generator
 
 from helpers.course.figures import style
 from helpers.course.questions import Choice, Question, Value, kind, listing
+from helpers.course.steady_random import SteadyGenerator
 from helpers.mcmc import walk
 
-from .drawing import between
+from .drawing import between, dot
 
 
 def _target(rng: Generator) -> tuple[str, Callable[[float], float]]:
@@ -35,11 +36,16 @@ def metropolis_steps_by_hand(rng: Generator) -> Question | None:
         ratio = exp(log_p(new) - log_p(x))
         if abs(ratio - u) < 0.03:
             return None
-        rows.append(rf"- From ${x}$ we propose ${new}$. The ratio is {ratio:#.3g} and $u = {u}$")
+        row = (
+            f"- From ${x}$ we propose ${new}$. The ratio is "
+            f"{exp(log_p(new)):.4g} / {exp(log_p(x)):.4g} = {ratio:#.3g} and $u = {u}$"
+        )
         if u < ratio:
             x = new
             moves.append(x)
-        rows[-1] += f", so we {'accept' if u < ratio else 'reject'}, and record ${x}$."
+            rows.append(f"{row}, so we accept, and record ${x}$.")
+        else:
+            rows.append(f"{row}, so we reject, and record ${x}$ again.")
         states.append(x)
         proposals.append(new)
         ratios.append(ratio)
@@ -52,12 +58,12 @@ def metropolis_steps_by_hand(rng: Generator) -> Question | None:
             "Only a move uphill is certain. Which density goes on top of the ratio?": 1,
         },
     )
+    mean_move, mean_proposal = fsum(moves) / len(moves), fsum(proposals) / 4
     average = Value(
-        sum(states) / 4,
+        fsum(states) / 4,
         {
-            "That averages only the accepted moves. What is recorded after a rejection?": sum(moves)
-            / len(moves),
-            "That averages the proposals. Is a rejected proposal ever a state?": sum(proposals) / 4,
+            "That averages only the accepted moves. What is recorded after a rejection?": mean_move,
+            "That averages the proposals. Is a rejected proposal ever a state?": mean_proposal,
         },
         places=3,
     )
@@ -66,13 +72,17 @@ def metropolis_steps_by_hand(rng: Generator) -> Question | None:
         rf"A Metropolis chain with target $\tilde p(x) = {formula}$ starts at $x = {start}$. It "
         f"proposes $x' = x + {step} z$, where $z$ is standard normal, and accepts if a uniform $u$ "
         f"is below the acceptance probability. Its first four pairs $(z, u)$ are {draws}.\n\n"
-        "Before $u$ is seen, what is the **probability** of accepting the first proposal? What "
-        "is the **average** of the states that these four steps record? The start is not counted.",
+        "Before $u$ is seen, what is the probability of accepting the first proposal? What "
+        "is the average of the states that these four steps record? The start is not counted.",
         {"probability": probability, "average": average},
         r"A move is accepted with probability $\min(1, \tilde p(x') / \tilde p(x))$, and the state "
         "is recorded whether or not it moved.\n\n" + "\n".join(rows) + "\n\nThe first ratio is "
         f"below 1, so it is the probability, {probability.shown}. The four states, with their "
-        f"repeats, have an average of ${sum(states):z.1f} / 4 = {average.shown}$.",
+        f"repeats, have an average of ${fsum(states):z.1f} / 4 = {average.shown}$.",
+        labels={
+            "probability": "the first probability of acceptance",
+            "average": "the average of the states",
+        },
     )
 
 
@@ -144,22 +154,23 @@ def three_state_metropolis_chain(rng: Generator) -> Question | None:
         },
     )
     if rng.random() < 0.5:
-        name = "rate"
-        asked = "In the long run, what share of all proposals is accepted (the **rate**)?"
+        name, label = "rate", "the long-run acceptance rate"
+        asked = "In the long run, what share of all proposals is accepted?"
         unweighted = "That counts the states equally. Does the chain spend equal time in each?"
         rejected = "That is the share of proposals that are rejected."
-        second = Value(shares @ leave, {unweighted: leave.mean(), rejected: 1 - shares @ leave})
+        rate = dot(shares, leave)
+        second = Value(rate, {unweighted: leave.mean(), rejected: 1 - rate})
         terms = " + ".join(rf"{w} \times {p:.4f}" for w, p in zip(weights, leave, strict=True))
         working = (
             "Detailed balance makes the long-run shares proportional to the target. Weighting each "
             f"state's chance of moving by its share gives $({terms}) / {weights.sum()}"
         )
     else:
-        name = "later"
-        asked = f"What is the probability that it is at {there} two steps from now (**later**)?"
+        name, label = "later", f"the chance of being at {there} after two steps"
+        asked = f"What is the probability that it is at {there} two steps from now?"
         one_path = "That is only the path through the third state. What if a step is rejected?"
         settled = "That is the long-run share. Has the chain forgotten its start after two steps?"
-        second = Value((T @ T)[i, j], {one_path: T[i, k] * T[k, j], settled: shares[j]})
+        second = Value(dot(T[i], T[:, j]), {one_path: T[i, k] * T[k, j], settled: shares[j]})
         terms = " + ".join(rf"{T[i, m]:.4g} \times {T[m, j]:.4g}" for m in (i, j, k))
         working = f"The state in between is {here}, {there} or {other}. These paths give ${terms}"
     rows = "\n".join(
@@ -170,13 +181,14 @@ def three_state_metropolis_chain(rng: Generator) -> Question | None:
         f"Three states A, B and C have unnormalised probabilities {weights[0]}, {weights[1]} and "
         f"{weights[2]}. A Metropolis chain proposes one of the two states that it is not in, each "
         f"with probability 1/2. It is now at {here}.\n\nWhat is the probability that the next "
-        f"recorded state is {here} too (**stay**)? {asked}",
+        f"recorded state is {here} too? {asked}",
         {"stay": stay, name: second},
         r"A move from $x$ to $x'$ has probability $\frac12 \min(1, \tilde p(x') / \tilde p(x))$. "
         "What is left of each row is the chance of rejecting, and so of staying.\n\n"
         f"| From | to A | to B | to C |\n|---|---|---|---|\n{rows}\n\n"
         f"So the chain stays at {here} with probability {stay.shown}. "
         f"{working} = {second.shown}$.",
+        labels={"stay": f"the chance of staying at {here}", name: label},
     )
 
 
@@ -187,11 +199,11 @@ def chain_worth_from_autocorrelations(rng: Generator) -> Question:
         r = between(rng, 0.55, 0.95, 2)
         total = r / (1 - r)
         given = f"States $k$ steps apart have correlation ${r}^k$."
-        summed = f"a geometric series, ${r} / (1 - {r}) = {total:.4g}$"
+        summed = rf"a geometric series, ${r} + {r}^2 + \dots = {r} / (1 - {r}) = {total:.4g}$"
     else:
         first = between(rng, 0.5, 0.8, 2)
         rhos = [round(first**k * (1 - (k - 1) / 10), 2) for k in range(1, 5)]
-        total = sum(rhos)
+        total = fsum(rhos)
         given = (
             f"States 1, 2, 3 and 4 steps apart have correlations {rhos[0]}, {rhos[1]}, {rhos[2]} "
             f"and {rhos[3]}. Take those further apart to be uncorrelated."
@@ -223,9 +235,14 @@ def chain_worth_from_autocorrelations(rng: Generator) -> Question:
         f"A Metropolis chain has reached its target, whose standard deviation is {sd}. {given}"
         f"\n\n{asked}",
         answer,
-        r"A long chain of $S$ states is worth $S / \tau$ independent samples, where "
-        rf"$\tau = 1 + 2 \sum_{{k \ge 1}} \rho_k$. Here the sum is {summed}, so "
-        rf"$\tau = {tau:.4g}$. {working}",
+        r"Write $\sigma$ for the target's standard deviation, and $\rho_k$ for the correlation at "
+        r"lag $k$. The variance of a sum adds up the covariances of all ordered pairs. Each state "
+        r"gives $\sigma^2$ with itself, and $\sigma^2 \rho_k$ with each of the two states that are "
+        r"$k$ steps away, one before it and one after. So a long chain of $S$ states has a sum of "
+        r"variance $S \sigma^2 \tau$, where $$\tau = 1 + 2 \sum_{k \ge 1} \rho_k.$$ The average "
+        r"then has variance $\sigma^2 \tau / S$, like that of $S / \tau$ independent samples."
+        f"\n\nHere the sum of the correlations is {summed}, so "
+        rf"$\tau = 1 + 2 \times {total:.4g} = {tau:.4g}$. {working}",
     )
 
 
@@ -237,29 +254,28 @@ def bar_from_separate_chains(rng: Generator) -> Question | None:
     spread = float(means.std(ddof=1))
     if not 10 < (sd / max(spread, 0.001)) ** 2 < S / 4:
         return None
+    naive_error, one_chain = sd / sqrt(K * S), (sd / spread) ** 2
     error = Value(
         spread / sqrt(K),
         {
             "That is the error of one chain's average. What does averaging the chains do?": spread,
             "That variance divides by K. Which divisor was asked for?": means.std() / sqrt(K),
-            "That treats all the states as independent. Which numbers really are?": sd
-            / sqrt(K * S),
+            "That treats all the states as independent. Which numbers really are?": naive_error,
         },
     )
     worth = Value(
-        (sd / spread) ** 2,
+        one_chain,
         {
-            "That is what all the chains are worth together. What about one?": K
-            * (sd / spread) ** 2,
+            "That is what all the chains are worth together. What about one?": K * one_chain,
             "That is a ratio of standard deviations. How does an error fall with N?": sd / spread,
         },
     )
     return Question(
         f"We run {K} separate Metropolis chains, each for {S:,} steps after warm-up. Their "
         f"averages are {', '.join(f'{m:.2f}' for m in means)}. The states themselves have standard "
-        f"deviation {sd}.\n\nWhat is the standard **error** of the overall average? Estimate the "
+        f"deviation {sd}.\n\nWhat is the standard error of the overall average? Estimate the "
         "variance of $K$ numbers with the divisor $K - 1$. Judging by the same scatter, how many "
-        "independent samples is *one* chain **worth**?",
+        "independent samples is *one* chain worth?",
         {"error": error, "worth": worth},
         f"The states are dependent, but the {K} averages are independent. Their mean is "
         f"{means.mean():.4f}, and their squared deviations add up to {spread**2 * (K - 1):.5f}. "
@@ -268,11 +284,12 @@ def bar_from_separate_chains(rng: Generator) -> Question | None:
         "\n\nAn average of $N$ independent samples would scatter by "
         rf"${sd} / \sqrt N$. One chain's average scatters by {spread:.4g}, so it is worth "
         f"$N = ({sd} / {spread:.4g})^2$, which is {worth.shown}.",
+        labels={"error": "the standard error", "worth": "the effective size of one chain"},
     )
 
 
 def _draw_traces(sd: float, steps: list[float], seed: int) -> None:
-    rng = np.random.default_rng(seed)
+    rng = SteadyGenerator(seed)
     description = "Three traces, A, B and C: the state of each chain against the step number."
     with style.panels(description, 1, 3, height=2.2, sharey=True) as axes:
         for ax, name, step in zip(axes, "ABC", steps, strict=True):
@@ -317,10 +334,10 @@ def step_sizes_behind_traces(rng: Generator) -> Question:
     return Question(
         "The figure shows three Metropolis chains on a normal target with mean 0 and standard "
         f"deviation {sd}. Their Gaussian steps have standard deviations {small}, {good} and "
-        f"{large}, in a shuffled order.\n\nWhich trace, A, B or C, has the **highest** acceptance "
-        "rate? Which will give the **best** estimate of the mean in a long run? Now treat the "
+        f"{large}, in a shuffled order.\n\nWhich trace, A, B or C, has the highest acceptance "
+        "rate? Which will give the best estimate of the mean in a long run? Now treat the "
         "chain that accepts most as a free random walk, with every proposal accepted. After how "
-        f"many **steps** is its root-mean-square distance from its start {distance}?",
+        f"many steps is its root-mean-square distance from its start {distance}?",
         {"highest": highest, "best": best, "steps": needed},
         f"Trace {creeping} creeps: its steps of {small} barely change the density, so it has the "
         f"highest acceptance rate. Trace {stuck} has long flat stretches, because steps of {large} "
@@ -329,6 +346,11 @@ def step_sizes_behind_traces(rng: Generator) -> Question:
         rf"$n$ steps travel about ${small} \sqrt n$. That is {distance} when "
         f"$n = ({distance} / {small})^2$, which is about {needed.shown}.",
         picture=lambda: _draw_traces(sd, [steps[name] for name in "ABC"], seed),
+        labels={
+            "highest": "the trace that accepts most",
+            "best": "the trace with the best estimate",
+            "steps": "the number of steps",
+        },
     )
 
 
@@ -385,18 +407,20 @@ def faulty_metropolis_line(rng: Generator) -> Question:
             "That uses powers of 10. These are natural logs.": 1 - 10**-drop,
         },
     )
+    mend = f"It should be `{mended.strip()}`"
+    if "states.append" in mended:
+        mend += ", level with the `if`"
     return Question(
         "This function should estimate a target's mean by Metropolis, with Gaussian steps of "
         "standard deviation `step`. It should discard `warm_up` states, and average the next `S`. "
         "`log_target` gives the natural log of the unnormalised density, and `rng.random()` is "
-        f"uniform between 0 and 1.\n\n{listing(lines)}\n\nExactly one **line**, from 1 to "
+        f"uniform between 0 and 1.\n\n{listing(lines)}\n\nExactly one line, from 1 to "
         f"{len(lines)}, is wrong. Which? Once it is mended, suppose that the state has log density "
         f"${now:.2f}$ and the proposal ${now - drop:.2f}$. What is the probability that this step "
-        "records a **repeat** of the state?",
+        "records a repeat of the state?",
         {"line": line, "repeat": repeat},
-        f"Line {number} {harm}. It should be `{mended.strip()}`"
-        + ", level with the `if`" * (number == 11)
-        + f".\n\nThe proposal's log density is lower by {drop}, so it is accepted with probability "
-        rf"$\exp(-{drop}) = {exp(-drop):.4f}$. Otherwise the state is recorded again, with "
-        f"probability {repeat.shown}.",
+        f"Line {number} {harm}. {mend}.\n\nThe proposal's log density is lower by {drop}, so it "
+        rf"is accepted with probability $\exp(-{drop}) = {exp(-drop):.4f}$. Otherwise the state is "
+        f"recorded again, with probability {repeat.shown}.",
+        labels={"line": "the faulty line", "repeat": "the probability of a repeat"},
     )

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import nullcontext
+from functools import cache
 from unittest.mock import patch
 
 from helpers.course.figures import style
@@ -11,11 +12,20 @@ from helpers.course.questions import kinds
 N_SEEDS = 200
 
 
+@cache
+def question(name, seed):
+    """Drawn once, however many tests read it."""
+    return Practice(kinds_by_name()[name], seed)
+
+
+@cache
+def kinds_by_name():
+    return {kind.name: kind for group in kinds().values() for kind in group}
+
+
 def questions(name, n=N_SEEDS):
     """The questions of one kind, as students get them."""
-    pool = kinds()
-    (kind,) = [kind for group in pool.values() for kind in group if kind.name == name]
-    return [Practice(kind, seed) for seed in range(n)]
+    return [question(name, seed) for seed in range(n)]
 
 
 def printed(pattern, question):

@@ -1,7 +1,7 @@
 """What every kind of practice question must do. Each lesson's own tests check the values."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from functools import cache
 from itertools import takewhile
 
@@ -37,18 +37,23 @@ def section_of(kind):
 
 def best_constant(asked):
     """The share of the questions that the best of their own answers passes."""
-    passes, answers = Counter(), {tuple(p.value for p in q.parts.values()) for q in asked}
+    by_shape = defaultdict(list)  # an answer can only pass a question with the same sorts of part
     for q in asked:
         parts = list(q.parts.values())
-        for guess in answers:
-            passes[guess] += len(guess) == len(parts) and all(map(accepts, parts, guess))
-    return max(passes.values()) / len(asked)
+        by_shape[tuple(isinstance(part.value, str) for part in parts)].append(parts)
+    return max(map(most_passed, by_shape.values())) / len(asked)
 
 
-def accepts(part, guess):
-    if isinstance(part, Value):
-        return not isinstance(guess, str) and abs(guess - part.value) <= part.within
-    return guess == part.value
+def most_passed(all_parts):
+    passes = True  # for each answer, in a row, and each question, in a column
+    for parts in zip(*all_parts, strict=True):
+        values = np.array([part.value for part in parts])
+        if isinstance(parts[0].value, str):
+            passes &= values[:, None] == values
+        else:
+            within = [part.within if isinstance(part, Value) else 0 for part in parts]
+            passes &= abs(values[:, None] - values) <= within
+    return passes.sum(axis=1).max()
 
 
 @every_kind
@@ -63,6 +68,14 @@ def test_the_answer_passes_and_each_mistake_gets_its_own_reply(kind):
             # The working itself reaches the value, and not just the line that is added to it.
             assert write(part.value) in q._question.worked.replace(",", ""), q.worked
         assert not re.search(r"\bnan\b|np\.float|\d\.\d*(0{7}|9{7})|\+ -|- -", q.text + q.worked)
+
+
+@every_kind
+def test_each_part_is_described_in_words_and_not_by_its_name(kind):
+    for q in drawn(kind.name)[:40]:
+        names = set(q.parts) - {""}
+        assert set(q._question.labels) == names
+        assert not any(f"**{name}**" in q.text for name in names)
 
 
 @every_kind

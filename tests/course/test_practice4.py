@@ -73,7 +73,7 @@ def test_the_variance_is_finite_when_its_integrand_falls_faster_than_one_over_x(
     for q in questions("when the weights have finite variance"):
         (b,) = printed(r"take \$b = #", q)
         limit = optimize.brentq(lambda b, q=q: far_slope(q, b, 2) + 1, 0.1, 30)
-        unbounded = "finite" if far_slope(q, b, 2) < -1 else "infinite"
+        unbounded = "finite variance" if far_slope(q, b, 2) < -1 else "infinite variance"
         assert q.value["limit"] == approx(limit, rel=1e-4)
         assert q.value["weights"] == ("bounded" if far_slope(q, b, 1) <= 0 else unbounded)
 
