@@ -52,6 +52,7 @@ class Kind:
     marks: int
     further: bool = False
     central: bool = False
+    heading: str = ""
 
     @property
     def name(self) -> str:
@@ -59,7 +60,7 @@ class Kind:
 
     @property
     def title(self) -> str:
-        title = self.name[0].upper() + self.name[1:]
+        title = self.heading or self.name[0].upper() + self.name[1:]
         return f"{title} (optional topic)" if self.further else title
 
     @property
@@ -83,17 +84,23 @@ class Kind:
 
 
 def kind(
-    notebook: int, section: str, marks: int = 4, *, further: bool = False, central: bool = False
+    notebook: int,
+    section: str,
+    marks: int = 4,
+    *,
+    further: bool = False,
+    central: bool = False,
+    title: str = "",
 ) -> Callable[[Callable], Kind]:
     """Marks a function from a generator to a Question, or to None for numbers that will not do.
 
     `section` is the heading to reread, and `marks` is its worth in an exam. `further` says that
     it is an optional topic, which is off until it is asked for. `central` says that it tests its
-    notebook's central idea, which an exam must cover.
+    notebook's central idea, which an exam must cover. `title` is by default the function's name.
     """
 
     def as_kind(make: Callable) -> Kind:
-        return Kind(make, notebook, section, marks, further, central)
+        return Kind(make, notebook, section, marks, further, central, title)
 
     return as_kind
 

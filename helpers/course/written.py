@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from helpers.course import lessons
+from helpers.course.steady_random import SteadyGenerator
 
 __all__ = ["Step", "Written", "explain", "show_that"]
 
@@ -52,7 +53,7 @@ class WrittenKind:
         return self.make.__name__.replace("_", " ")
 
     def draw(self, seed: int) -> Written:
-        question = self.make(np.random.default_rng([seed, zlib.crc32(self.name.encode())]))
+        question = self.make(SteadyGenerator([seed, zlib.crc32(self.name.encode())]))
         earned = sum(step.marks for step in question.steps)
         if earned != self.marks:
             raise lessons.LessonError(

@@ -135,7 +135,7 @@ def _in_current_words(text: str, called: list[str]) -> str:
     # The second gave no kind to a problem whose id starts with a letter.
     for task_id in called:
         bare_label = re.escape(task_id.capitalize())
-        text = re.sub(f"(?m)^(?!Explore )(?={bare_label}: )", "Problem ", text)
+        text = re.sub(f"(?m)^(?!Explore |Example)(?={bare_label}: )", "Problem ", text)
     return text
 
 

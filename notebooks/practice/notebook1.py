@@ -62,7 +62,7 @@ def posterior_from_activations(rng: Generator) -> Question:
     )
 
 
-@kind(1, "The log of a sum", marks=3, central=True)
+@kind(1, "The log of a sum", marks=3, central=True, title="Log-sum-exp by hand")
 def log_sum_exp_by_hand(rng: Generator) -> Question:
     K, task = int(rng.integers(3, 5)), rng.integers(3)
     a, signs, divisor = _close_logs(rng, K), np.ones(K), 1

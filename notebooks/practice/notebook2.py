@@ -153,7 +153,7 @@ def bars_that_miss_in_a_figure(rng: Generator) -> Question | None:
     )
 
 
-@kind(2, "Where the recipe fails", marks=5)
+@kind(2, "Where the recipe fails", marks=5, title="A rare event's relative error")
 def rare_event_relative_error(rng: Generator) -> Question | None:
     odds, S = 100 * int(rng.integers(4, 60)), 100 * int(rng.integers(3, 90))
     hits, percent = S / odds, pick(rng, [8, 10, 12, 15, 20, 25, 30])

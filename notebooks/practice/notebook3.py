@@ -262,7 +262,7 @@ def rejection_on_a_discrete_target(rng: Generator) -> Question | None:
     )
 
 
-@kind(3, "Sampling by the inverse CDF", marks=4)
+@kind(3, "Sampling by the inverse CDF", marks=4, title="Sample by inverting a CDF")
 def sample_by_inverting_a_cdf(rng: Generator) -> Question:
     family, u, low = rng.integers(3), between(rng, 0.08, 0.92, 2), between(rng, 0.5, 3)
     high, k = round(low + between(rng, 1, 4), 1), int(rng.integers(1, 4))

@@ -86,7 +86,7 @@ def metropolis_steps_by_hand(rng: Generator) -> Question | None:
     )
 
 
-@kind(5, "Lopsided proposals", marks=4, further=True)
+@kind(5, "Lopsided proposals", marks=4, further=True, title="Hastings-corrected acceptance")
 def hastings_corrected_acceptance(rng: Generator) -> Question | None:
     a, b, c = int(rng.integers(2, 6)), between(rng, 1.1, 2.5), between(rng, 0.3, 0.9)
     x, new = between(rng, 0.5, 5), between(rng, 0.5, 5)
@@ -136,7 +136,7 @@ def hastings_corrected_acceptance(rng: Generator) -> Question | None:
     )
 
 
-@kind(5, "Why it works", marks=5)
+@kind(5, "Why it works", marks=5, title="A three-state Metropolis chain")
 def three_state_metropolis_chain(rng: Generator) -> Question | None:
     weights = rng.choice(np.arange(1, 20), 3, replace=False)
     moves = np.minimum(1, weights / weights[:, None]) / 2 * (1 - np.eye(3))
@@ -386,7 +386,7 @@ FAULTS = [
 ]
 
 
-@kind(5, "Write it", marks=4)
+@kind(5, "Write it", marks=4, title="Faulty line in Metropolis")
 def faulty_metropolis_line(rng: Generator) -> Question:
     number, faulty, harm = FAULTS[rng.integers(len(FAULTS))]
     lines = [code for code, _ in SAMPLER]

@@ -8,7 +8,7 @@ from helpers import fit_variational
 from helpers.course import examples, figures
 from helpers.course.checks import PROBLEMS
 from helpers.course.figures import style
-from notebooks.checks.notebook2 import bars_that_miss
+from helpers.course.lessons.checks.notebook2 import bars_that_miss
 
 LOPSIDED = stats.gumbel_r(3, 2)
 

@@ -102,8 +102,9 @@ def test_the_example_passes_and_breaks_where_the_lesson_says(capsys):
 @pytest.mark.parametrize("task", [name for name in TASKS if name.endswith("-why")])
 def test_a_reason_agrees_with_its_worked_answer(task):
     number = task.removesuffix("-why")
-    from_problem = "\n".join(SOURCES).split(f"# Problem {number}:")[1]
-    problem, answer = from_problem.split("# Worked answer")[:2]
+    before, _, after = "\n".join(SOURCES).partition(f'"{task}"')
+    problem = before.rpartition("\n#### ")[2]
+    answer = after.split("# Worked answer")[1]
     assert re.findall(r"^- \*\*(\w)\.\*\*", problem, re.M) == list("ABCD")
     letters = re.findall(r"\(reason (\w)\)", answer)
     assert PROBLEMS[task].mark(letters if len(letters) > 1 else letters[0]).passed

@@ -28,7 +28,7 @@ def test_the_editions_run_and_their_checks_answer(number, coarse_figures):
         nbformat.validate(edition)
         assert [c.source for c in edition.cells if c.cell_type == "code"] == [s for s, _ in cells]
     verdicts = [
-        printed for source, printed in cells if re.search(r"^(\w+\.)?check\(", source, re.M)
+        printed for source, printed in cells if re.search(r'^check\("(?!example)', source, re.M)
     ]
     assert len(verdicts) >= 3
     assert all("not attempted yet" in verdict for verdict in verdicts)

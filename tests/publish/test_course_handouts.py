@@ -61,6 +61,7 @@ def test_every_file_is_written(out):
         shared = ["all.pdf", "course.zip", "index.html", RECORD, "sheet.pdf", "sheet.html"]
         expected = {
             *shared,
+            "practice.html",
             f"sheet{suffix}.ipynb",
             *map("".join, itertools.product(stems, endings)),
         }
