@@ -2,7 +2,8 @@
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from markdown_it import MarkdownIt
 
@@ -112,7 +113,8 @@ def without_comments(source: str) -> str:
     return _CODE_OR_COMMENT.sub(lambda match: "" if match["comment"] else match[0], source)
 
 
-def headings(source: str) -> dict[int, tuple[int, str, int]]:
+@lru_cache(2**12)  # every edition and check of a build asks about the same cells
+def headings(source: str) -> Mapping[int, tuple[int, str, int]]:
     """The level, text and number of lines of each heading, by the line on which it starts."""
 
     def blank(match: re.Match) -> str:

@@ -10,6 +10,7 @@ import string
 import subprocess
 import unicodedata
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -128,13 +129,13 @@ class Typesetter:
 
     def html_and_pdf(self, handout: Handout, warns: bool = True) -> tuple[bytes, bytes]:
         with suppress(TypesetError):
-            return self._html(handout), self._pdf([handout])
+            return self._both_forms(handout)
         handout, problems = self._with_placeholders(handout)
         for number, problem in problems if warns else []:
             with at_cell(handout.path, number):
                 warn(problem)
         try:
-            return self._html(handout), self._pdf([handout])
+            return self._both_forms(handout)
         except TypesetError as error:
             where = self._blame(handout)
             raise PublishError(f"{where}: this could not be typeset. {error}") from error
@@ -188,13 +189,20 @@ class Typesetter:
         def fails(n_blocks: int) -> bool:
             with suppress(TypesetError):
                 start = replace(handout, blocks=handout.blocks[:n_blocks])
-                self._html(start), self._pdf([start])
+                self._both_forms(start)
                 return False
             return True
 
         if n := bisect.bisect_left(range(len(handout.blocks)), True, key=fails):
             return f"{handout.path}, cell {handout.blocks[n - 1].number}"
         return "The title or --course"
+
+    def _both_forms(self, handout: Handout) -> tuple[bytes, bytes]:
+        """The HTML and the PDF. Each mostly waits for pandoc, so they are made side by side."""
+        with ThreadPoolExecutor(1) as thread:
+            page = thread.submit(self._html, handout)
+            pdf = self._pdf([handout])
+            return page.result(), pdf
 
     def _html(self, handout: Handout) -> bytes:
         body = self._pandoc(

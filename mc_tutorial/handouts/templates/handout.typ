@@ -83,10 +83,10 @@
 #let handout(body) = {
   set document(title: details.title + " (" + lower(details.edition) + ")", date: none)
   set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", region: "GB")
-  set par(justify: true, leading: 0.57em, spacing: 0.9em)
+  set par(justify: true, leading: 0.55em, spacing: 0.9em)
   set page(
     paper: "a4",
-    margin: (x: 2.3cm, top: 2.1cm, bottom: 1.9cm),
+    margin: (x: 2.3cm, top: 2cm, bottom: 1.7cm),
     header: context if not (details.booklet and here().page() == 1) {
       set text(size: 9pt, fill: muted)
       grid(columns: (1fr, auto), column-gutter: 2em, details.course, details.edition)
