@@ -57,7 +57,7 @@ def _mean_of_one_quantity(values: Array) -> Estimate:
     """`independent_mean`, in units where squaring a huge or tiny value cannot go wrong."""
     units = Units.safe_for(values)
     scaled = independent_mean(units.scale(values))
-    return Estimate(units.unscale(scaled.value), units.size * scaled.std_err, scaled.caveat)
+    return Estimate(units.unscale(scaled.value), units.factor * scaled.std_err, scaled.caveat)
 
 
 def errorbar_str(value: Any, std_err: ArrayLike | None = None, *, digits: int = 2) -> str:
@@ -119,7 +119,7 @@ class Estimate(NoArithmetic):
         """An array with the shape of `value`, in which each item is a caveat or None."""
         shape = np.shape(self.value)
         if self.entry_caveats is not None:
-            # A user may have made a copy with a new `value` or `caveat`, and this old array.
+            # Use them only if they still fit: an estimate can be copied with one field changed.
             has_same_shape = self.entry_caveats.shape == shape
             if has_same_shape and caveats.for_all_entries(self.entry_caveats) == self.caveat:
                 return self.entry_caveats
@@ -172,7 +172,7 @@ class Estimate(NoArithmetic):
         return "\n".join(lines)
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        """Python calls this to load a pickle. Version 1 had another name for `entry_caveats`."""
+        """Python calls this to load a saved estimate. It brings an older one up to date."""
         if "_caveats" in saved:
             saved["entry_caveats"] = saved.pop("_caveats")
         vars(self).update(saved)

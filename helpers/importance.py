@@ -63,7 +63,7 @@ def importance_sample(
 
     # That is the whole method. The rest gathers evidence on whether to trust its error bars.
     check_some_weight(log_weights)
-    beyond, q_mass_beyond = NOT_LOOKED, 0.0
+    beyond, q_mass_beyond = NOT_LOOKED, 0.0  # points where no sample went, and q's mass out there
     if look_beyond:
         beyond, q_mass_beyond = look_beyond_weights(target, q, x, log_q, log_weights)
     return ImportanceResult(
@@ -124,11 +124,13 @@ class ImportanceResult(Result):
         if weights_are_equal:
             std_err = 0.0
 
-        missed = self._missed_by_log_z(std_err, allowed_for=self._q_beyond)
+        # A sentence, or None: has the target more mass beyond the samples than q has there?
+        doubt = self._doubt_about_log_z(std_err, allowed_for=self._q_beyond)
         if weights_are_equal:
-            caveat = caveats.for_equal_weights(missed, self._facts)
+            caveat = caveats.for_equal_weights(doubt, self._facts)
         else:
-            caveat = caveats.for_weights(relative_weights - 1, missed, self._facts)
+            deviations = relative_weights - 1  # from their mean
+            caveat = caveats.for_weights(deviations, doubt, self._facts)
         return Estimate(self._log_z, std_err, caveat)
 
     @cached_property
@@ -156,11 +158,11 @@ class ImportanceResult(Result):
     def _mean(self, values: Array, values_beyond: Array) -> Estimate:
         """Average a function's `values` at the samples. `values_beyond` serve only the caveat."""
         mean, std_err, terms = weighted_mean(values, self._point_weights())
-        missed = self._missed_by_mean(mean, std_err, values_beyond)
-        return Estimate(mean, std_err, caveats.for_weights(terms, missed, self._facts))
+        doubt = self._doubt_about_mean(mean, std_err, values_beyond)
+        return Estimate(mean, std_err, caveats.for_weights(terms, doubt, self._facts))
 
     def _masses_beyond(self) -> Array:
-        """These were measured under the unnormalised target, so they are divided by Z."""
+        """For `Result`: the mass found where no sample went, as a share of Z."""
         return self._beyond.mass(self._log_z)
 
     @cached_property
@@ -178,7 +180,7 @@ class ImportanceResult(Result):
         )
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        """Python calls this to load a pickle. Some older ones have a flag for every sample."""
+        """Python calls this to load a saved result. It brings an older one up to date."""
         if "_is_outer" in saved:
             heaviest = saved["log_weights"].argmax()
             saved["heaviest_is_outermost"] = bool(saved["_is_outer"][heaviest])

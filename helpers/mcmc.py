@@ -95,7 +95,8 @@ def metropolis(
     n_warmup : int
         By default a tenth of n_steps, and at least 100.
     vectorized : bool
-        False if log_target takes one point at a time, which is far faster for a few long chains.
+        False if log_target takes one point at a time. For a few long chains that is far faster,
+        since NumPy is slow on tiny arrays.
     look_beyond : bool
         Whether to call log_target past the samples too, to find mass that they missed. That can
         give an estimate a caveat, and never changes its value or its error bar.
@@ -183,9 +184,9 @@ class MetropolisResult(Result):
         ess = split_ess(chains)
         std_err = float(chains.std(ddof=1)) / math.sqrt(ess)
 
-        facts = self._facts  # found first, as that needs memory which the terms would then hold
-        missed = self._missed_by_mean(mean, std_err, values_beyond)
-        return Estimate(mean, std_err, caveats.for_chains(chains - mean, ess, missed, facts))
+        facts = self._facts  # worked out before `chains - mean` is, to save memory
+        doubt = self._doubt_about_mean(mean, std_err, values_beyond)
+        return Estimate(mean, std_err, caveats.for_chains(chains - mean, ess, doubt, facts))
 
     @property
     def _coordinates(self) -> Array:

@@ -58,16 +58,17 @@ def sample_until(
     samples = np.empty((n_wanted, *q.point_shape), dtype=q.dtype)
     n_kept = 0
     n_spent = 0
-    for n in batch_sizes(expected=n_wanted, total=budget):
+    for n in batch_sizes(budget, at_least=n_wanted):
         x, is_accepted = propose_and_test(log_target, q, log_c, n, rng)
+        accepted = x[is_accepted]
         n_missing = n_wanted - n_kept
-        accepted = np.flatnonzero(is_accepted)[:n_missing]  # their places in the batch
-        samples[n_kept : n_kept + len(accepted)] = x[accepted]
-        n_kept += len(accepted)
-        if n_kept == n_wanted:
+        if len(accepted) >= n_missing:
+            samples[n_kept:] = accepted[:n_missing]
             # Counting the proposals after the last one needed would make the rate too low.
-            n_spent += int(accepted[-1]) + 1
-            return samples, n_spent
+            last_needed = np.flatnonzero(is_accepted)[n_missing - 1]
+            return samples, n_spent + int(last_needed) + 1
+        samples[n_kept : n_kept + len(accepted)] = accepted
+        n_kept += len(accepted)
         n_spent += n
     raise RuntimeError(
         f"Only {n_kept:,} of {n_spent:,} proposals were accepted (acceptance rate "
@@ -81,10 +82,10 @@ def spend(budget: int, log_target: Function, q: Proposal, log_c: float, rng: Any
     batches = []
     n_kept = 0
     n_spent = 0
-    for n in batch_sizes(expected=budget, total=budget):  # small enough to fit in memory
+    for n in batch_sizes(budget, at_least=budget):  # small enough to fit in memory
         x, is_accepted = propose_and_test(log_target, q, log_c, n, rng)
-        accepted = np.flatnonzero(is_accepted)
-        batches.append(x[accepted])
+        accepted = x[is_accepted]
+        batches.append(accepted)
         n_kept += len(accepted)
         n_spent += n
         n_expected = budget * n_kept / n_spent  # by the end, at this rate
@@ -173,14 +174,14 @@ class RejectionResult(Result):
         std_err = math.sqrt((1 - rate) / n_accepted)
 
         usual = caveats.for_acceptance_rate(n_accepted, self.n_proposals - n_accepted)
-        missed = self._missed_by_log_z(std_err)
-        return Estimate(log_z, std_err, caveats.for_rejection(missed, usual))
+        doubt = self._doubt_about_log_z(std_err)
+        return Estimate(log_z, std_err, caveats.for_rejection(doubt, usual))
 
     def _mean(self, values: Array, values_beyond: Array) -> Estimate:
         """Average a function's `values` at the samples. `values_beyond` serve only the caveat."""
         plain = independent_mean(values)
-        missed = self._missed_by_mean(plain.value, plain.std_err, values_beyond)
-        return Estimate(plain.value, plain.std_err, caveats.for_rejection(missed, plain.caveat))
+        doubt = self._doubt_about_mean(plain.value, plain.std_err, values_beyond)
+        return Estimate(plain.value, plain.std_err, caveats.for_rejection(doubt, plain.caveat))
 
     def _points(self) -> Array:
         """The samples, if there are enough of them to give an error bar."""

@@ -67,12 +67,12 @@ class Result:
         """The mean of one quantity, given its values at the points and beyond them."""
         raise NotImplementedError("Each sampler's result has its own.")
 
-    def _missed_by_mean(self, mean: float, std_err: float, values_beyond: Array) -> str | None:
+    def _doubt_about_mean(self, mean: float, std_err: float, values_beyond: Array) -> str | None:
         """A doubt, if the target's mass where no sample went would move a mean. Otherwise None."""
         masses = self._masses_beyond()
         return caveats.unseen_shift(self._beyond.peak, masses, values_beyond - mean, std_err)
 
-    def _missed_by_log_z(self, std_err: float, allowed_for: float = 0.0) -> str | None:
+    def _doubt_about_log_z(self, std_err: float, allowed_for: float = 0.0) -> str | None:
         """The same for log Z, whose estimate has already `allowed_for` some mass out there."""
         return caveats.unseen_mass(self._beyond.peak, self._masses_beyond(), allowed_for, std_err)
 
@@ -101,7 +101,7 @@ class Result:
         units = Units.safe_for(values, typical)
         with np.errstate(over="ignore"):
             scaled = self._mean(units.scale(values), units.scale(values_beyond))
-        return Estimate(units.unscale(scaled.value), units.size * scaled.std_err, scaled.caveat)
+        return Estimate(units.unscale(scaled.value), units.factor * scaled.std_err, scaled.caveat)
 
     def _quantile(self, q: float, values: Array, values_beyond: Array) -> Estimate:
         """The share of samples below the quantile is an average, whose error bar we convert."""

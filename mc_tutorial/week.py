@@ -32,7 +32,8 @@ TIME = """\
 of each question, which take about {core}."""
 INTRODUCTION = """\
 Work down the page, and run each cell with Shift-Enter. Each question ends with a cell for your \
-written answers. Pencil and paper are fine for the algebra.
+written answers. Pencil and paper are fine for the algebra. If Bayes' rule or NumPy is new to \
+you, allow half as long again.
 
 - A `check` cell tells you whether you are right and, if not, what looks wrong. Type in place of \
 its three dots, and run it. Try as often as you like: after two misses it suggests a next move.

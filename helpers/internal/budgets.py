@@ -33,11 +33,11 @@ def _check_within(limit: int, count: int, name: str) -> None:
         )
 
 
-def batch_sizes(expected: int, total: int) -> Iterator[int]:
-    """Sizes that add up to `total`. They grow from about `expected`, so a small job is cheap."""
+def batch_sizes(total: int, at_least: int) -> Iterator[int]:
+    """Sizes that add up to `total`. They start small if `at_least` is, and then double."""
     n_spent = 0
     while n_spent < total:
-        size = max(SMALLEST_BATCH, expected, n_spent)
+        size = max(SMALLEST_BATCH, at_least, n_spent)
         size = min(size, BATCH_SIZE, total - n_spent)
         yield size
         n_spent += size

@@ -22,13 +22,13 @@ PLAIN_EXPONENTS = range(-4, 6)  # other sizes are written with a power of ten
 
 @dataclass(frozen=True)
 class Units:
-    """A way to measure values: value = origin + size * scaled value.
+    """A way to measure values: value = origin + factor * scaled value.
 
     The halving in these methods keeps a difference of two huge floats from overflowing.
     """
 
     origin: float = 0.0
-    size: float = 1.0
+    factor: float = 1.0
 
     @staticmethod
     def safe_for(values: Array, typical: int = 0) -> Units:
@@ -50,10 +50,10 @@ class Units:
     def scale(self, values: Array) -> Array:
         if self == Units():
             return values
-        return (values / 2 - self.origin / 2) / self.size * 2
+        return (values / 2 - self.origin / 2) / self.factor * 2
 
     def unscale(self, scaled: float) -> float:
-        return float(2 * (self.origin / 2 + self.size * (scaled / 2)))
+        return float(2 * (self.origin / 2 + self.factor * (scaled / 2)))
 
 
 def in_safe_units(values: Array) -> Array:

@@ -34,6 +34,7 @@ class Region:
     median: Array
     low: Array
     high: Array
+    margin: Array  # how far `low` and `high` lie outside the outermost draws
     point_shape: tuple[int, ...]
     is_whole: bool
 
@@ -98,11 +99,12 @@ def with_margins(stretched: Stretch, draws: Array) -> Stretch:
     all_rows = draws.reshape(len(draws), -1)
     draw_rows, rows, log_shares = [stretched.draw_rows], [stretched.rows], [stretched.log_shares]
     for axis, column in enumerate(all_rows.T):
-        low_edge, high_edge = float(column.min()), float(column.max())
+        margin = region.margin[axis]
         if region.is_whole:  # each stands for the unit cell around it
-            low_edge, high_edge = low_edge - 0.5, high_edge + 0.5
-        near_low = np.flatnonzero(column < 2 * low_edge - region.low[axis])
-        near_high = np.flatnonzero(column > 2 * high_edge - region.high[axis])
+            margin = margin - 0.5
+        low_edge, high_edge = region.low[axis] + margin, region.high[axis] - margin
+        near_low = np.flatnonzero(column < low_edge + margin)
+        near_high = np.flatnonzero(column > high_edge - margin)
         for edge, near in (low_edge, near_low), (high_edge, near_high):
             x = all_rows[thinned(near, MAX_REFLECTED)]
             y = x.astype(float)
@@ -145,7 +147,8 @@ def _survey(draws: Array, max_draws: int) -> tuple[Region, Array]:
     if is_whole:  # each stands for the unit cell around it
         x = x + np.random.default_rng(0).uniform(-0.5, 0.5, x.shape)
         margin = np.maximum(margin, 0.5)
-    region = Region(np.median(x, axis=0), low - margin, high + margin, draws.shape[1:], is_whole)
+    median = np.median(x, axis=0)
+    region = Region(median, low - margin, high + margin, margin, draws.shape[1:], is_whole)
     return region, x
 
 

@@ -70,7 +70,6 @@ DERIVATIONS = {
         world=partial(models, K=2),
         assumptions={
             "that Z is the sum of the two exponentials": partial(models, K=2, z_error=1),
-            ACTIVATION: partial(models, K=2, a_error=1),
         },
         mistakes={
             "That is the other model's probability. Which activation is subtracted from which?": [

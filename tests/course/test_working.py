@@ -65,6 +65,7 @@ def test_every_start_has_a_goal_and_sizes_vary(name):
 
 
 SOUND = [
+    ("4.1-proof", "int g(x) pt(x)/(Z q(x)) q(x) dx = E_q[g r]/E_q[r]"),
     ("1.2-bayes", "log P(M_k|D);;= log(P(D|M_k) P(M_k)/P(D));;= a_k - log sum_j e^a_j"),
     ("1.1-proof", "e^a1/Z = 1/(Z/e^a1) = sigmoid(a1 - a2)"),
     ("1.2-bayes", "= P(D|M_k) P(M_k)/P(D);;= e**a_k / sum(e**a_j for j in range(K))"),

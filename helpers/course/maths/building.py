@@ -101,7 +101,8 @@ def power(found: Any) -> Node:
 def product(found: Any) -> Node:
     marks, factors = ["*"], [found[0]]
     for mark, (*sign, factor) in zip(found[1::2], found[2::2], strict=True):
-        if mark == " " and marks[-1] == "/" and not _may_follow_a_fraction(factor):
+        follows_bare_divisor = mark == " " and marks[-1] == "/" and factors[-1].kind != "group"
+        if follows_bare_divisor and not _may_follow_a_fraction(factor):
             raise Unreadable(
                 "Something like a/b c could mean (a/b) c or a/(b c). Please add brackets."
             )
