@@ -31,6 +31,7 @@ N_FOR_EDGE = 2**15  # further proposals, drawn to find some that are just outsid
 MAX_AT_EDGE = 90
 MIN_SHARE_OF_IMAGE = 0.1  # of all the weight: one sample there would have changed the run
 
+MAX_ACCEPTED = 2**14
 N_ACCEPTED_TO_ASK = 32  # to learn the target's typical height
 N_ACCEPTED_TO_STRETCH = 1024
 MAX_UNCOVERED = 0.001  # less of the target than this above the envelope is left to the caveats
@@ -91,6 +92,7 @@ def look_above_envelope(target: LogDensity, q: Proposal, log_c: float, samples: 
         log_ratios = log_p - q.density.or_zero(points) - log_c
         return np.where(log_ratios > touching_tolerance(log_c), log_ratios, 0)
 
+    samples = samples[:MAX_ACCEPTED]  # they are independent, so the first are as good as any
     asked = thinned(samples, N_ACCEPTED_TO_ASK)
     asked_log_p = target(asked)
     typical = np.median(asked_log_p)
