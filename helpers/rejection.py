@@ -60,7 +60,7 @@ def sample_until(
     n_spent = 0
     for n in batch_sizes(budget, at_least=n_wanted):
         x, is_accepted = propose_and_test(log_target, q, log_c, n, rng)
-        accepted = x[is_accepted]
+        accepted = x.compress(is_accepted, axis=0)  # the same as x[is_accepted], but quicker
         n_missing = n_wanted - n_kept
         if len(accepted) >= n_missing:
             samples[n_kept:] = accepted[:n_missing]
@@ -84,7 +84,7 @@ def spend(budget: int, log_target: Function, q: Proposal, log_c: float, rng: Any
     n_spent = 0
     for n in batch_sizes(budget, at_least=budget):  # small enough to fit in memory
         x, is_accepted = propose_and_test(log_target, q, log_c, n, rng)
-        accepted = x[is_accepted]
+        accepted = x.compress(is_accepted, axis=0)  # the same as x[is_accepted], but quicker
         batches.append(accepted)
         n_kept += len(accepted)
         n_spent += n
