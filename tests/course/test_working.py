@@ -122,6 +122,7 @@ def test_sound_routes_pass(name, working):
         ("5.1-proof", "q(y|x) min(p(x), p(y))", "could not be read. `y`"),
         ("2.1-proof", "var[mu_hat] ≈ sigma^2/S", "could not be read. Only steps joined by ="),
         ("2.1-proof", "var[(1/S sum_s x_s", "never closed"),
+        ("2.1-proof", "A = " + "S+" * 150 + "S;;" + "A+" * 190 + "A", "With A written out"),
         ("2.1-proof", "S;;" * 31, "limit of 30 lines"),
         ("2.1-proof", "S+" * 300 + "S", "limit of 400 characters"),
         ("2.1-proof", "sum_i sum_j sum_k sum_l sum_m x_i x_j x_k x_l x_m", "too many"),

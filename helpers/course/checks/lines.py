@@ -66,6 +66,10 @@ def read_line(
     text = _without_words(typed, vocabulary)
     for letter, meaning in abbreviations.items():
         text = re.sub(rf"(?<![A-Za-z_]){letter}(?![A-Za-z_])", f"({meaning})", text)
+        if len(text) > MAX_LENGTH:
+            raise Unreadable(
+                f"With {letter} written out, it is over the limit of {MAX_LENGTH} characters."
+            )
     pieces = _split_at_equals(text)
     if len(pieces) > 1 and pieces[1] and _is_new_letter(pieces[0], vocabulary):
         parse(pieces[1], vocabulary)
