@@ -88,7 +88,7 @@ def _problem_calls(notebook: NotebookNode) -> Iterator[Call]:
         for node in check_calls(piece.source):
             match [*node.args, *(keyword.value for keyword in node.keywords)]:
                 case [ast.Constant(written), *answers]:
-                    task = str(written).strip().lower()
+                    task = checks.tidy_id(written)
                 case _:
                     continue
             if task.startswith(verdicts.EXAMPLE) or isinstance(known.get(task), Exercise):

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from nbformat import NotebookNode
 
 from helpers.course import examples, figures, lessons
-from helpers.course.checks import TABLES, tasks
+from helpers.course.checks import TABLES, tasks, tidy_id
 from helpers.course.lessons import FOLDER, PACKAGE
 from helpers.course.questions import kinds
 from mc_tutorial.editions.answer_marks import commented_out
@@ -99,7 +99,7 @@ def list_uncalled_code(edition: str, notebooks: Iterable[NotebookNode]) -> None:
     """All the lessons' code goes out, and a file of checks or figures may show answers."""
     _load_the_lessons()
     text = "\n".join(map(_text, notebooks))
-    tasks_called = {quoted.strip().lower() for quoted in QUOTED.findall(text)}
+    tasks_called = {tidy_id(quoted) for quoted in QUOTED.findall(text)}
     words = set(re.findall(r"\w+", text))
     uncalled = []
     for name, path in lesson_code().items():
@@ -107,7 +107,7 @@ def list_uncalled_code(edition: str, notebooks: Iterable[NotebookNode]) -> None:
             continue
         if path.parent == FOLDER / "checks":
             module = lessons.load(path)
-            ids = {str(key).strip().lower() for kind in TABLES for key in getattr(module, kind, {})}
+            ids = {tidy_id(key) for kind in TABLES for key in getattr(module, kind, {})}
             if ids and ids.isdisjoint(tasks_called):
                 uncalled.append(name)
         elif path.parent == FOLDER / "figures":

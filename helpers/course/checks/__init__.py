@@ -27,7 +27,7 @@ Task = Exercise | Problem | Derivation
 
 def check(exercise: str, function: Any = ..., *stray: Any) -> None:
     """Print a verdict on a student's function, answer or working. A wrong one never raises."""
-    name = _tidy_id(exercise)
+    name = tidy_id(exercise)
     known = tasks()
     if name not in known:
         raise ValueError(
@@ -77,7 +77,7 @@ def _tasks_in(module: ModuleType) -> Iterator[tuple[str, Any]]:
                 f"{kind.__name__}."
             )
         for key, task in table.items():
-            name = _tidy_id(key)
+            name = tidy_id(key)
             if not REPORTABLE_ID.fullmatch(name):
                 raise lessons.LessonError(
                     f"{module.__file__}: the class report could not read the id {key!r}. "
@@ -92,5 +92,5 @@ def _is_dict_of(kind: type, table: Any) -> bool:
     return all(isinstance(task, kind) for task in table.values())
 
 
-def _tidy_id(typed: Any) -> str:
+def tidy_id(typed: Any) -> str:
     return str(typed).strip().lower()

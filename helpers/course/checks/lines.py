@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from helpers.course.maths.parsing import CLOSING, KEYWORDS, MAX_LENGTH, OPENING, parse
+from helpers.course.maths.parsing import KEYWORDS, MAX_LENGTH, depths, parse
 from helpers.course.maths.spelling import respell, restore_backslashes
 from helpers.course.maths.tree import Node, Unreadable, Vocabulary
 
@@ -111,12 +111,7 @@ def _has_other_words(text: str, vocabulary: Vocabulary) -> bool:
 def _split_at_equals(text: str) -> list[str]:
     """An = in brackets, or in a subscript as in sum_s=1, is part of a formula."""
     pieces = [""]
-    depth = 0
-    for character in text:
-        if character in OPENING:
-            depth += 1
-        elif character in CLOSING:
-            depth -= 1
+    for character, depth in zip(text, depths(text), strict=True):
         is_in_subscript = re.search(r"(sum|prod|max)_[a-z]'?[!<>/]?$", pieces[-1])
         if character == "=" and depth <= 0 and not is_in_subscript:
             pieces.append("")

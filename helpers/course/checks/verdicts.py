@@ -33,7 +33,8 @@ def wrapped(message: str) -> str:
     """Break long lines at spaces. A broken line keeps its last space, so `unwrapped` can tell."""
     lines = []
     for line in message.splitlines():
-        indent = " " * (len(line) - len(line.lstrip()))
+        n_spaces = len(line) - len(line.lstrip())
+        indent = " " * n_spaces
         pieces = textwrap.wrap(
             line, WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
         )

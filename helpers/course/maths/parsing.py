@@ -41,13 +41,22 @@ def parse(text: str, vocabulary: Vocabulary = NUMBERS_ONLY) -> Node:
         raise Unreadable(TOO_DEEP) from None
 
 
-def _check_brackets(text: str) -> None:
+def depths(text: str) -> list[int]:
+    """How many brackets are open after each character."""
+    found = []
     depth = 0
     for character in text:
         if character in OPENING:
             depth += 1
         elif character in CLOSING:
             depth -= 1
+        found.append(depth)
+    return found
+
+
+def _check_brackets(text: str) -> None:
+    depth = 0
+    for depth in depths(text):
         if depth < 0:
             raise Unreadable("A bracket closes that was never opened.")
         if depth > MAX_DEPTH:
